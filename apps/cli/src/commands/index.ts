@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+
+interface CommandModule {
+  define(command: Command): void;
+}
+
+/** In the order of `refit --help`. */
+export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
+  // In a working tree
+
+  // As a workflow
+
+  // Choosing the version
+
+  // APIs
+};

@@ -1,0 +1,24 @@
+import { styleText } from 'node:util';
+import { printable } from '@refit/model';
+import { Option } from 'commander';
+
+type Style = Parameters<typeof styleText>[0];
+
+export interface JsonFlag {
+  json?: boolean;
+}
+
+export function jsonOption(): Option {
+  return new Option('--json', 'print only JSON on standard output');
+}
+
+/** Colours text on a terminal, after making it printable. */
+export function paint(style: Style, text: string): string {
+  const plain = printable(text);
+  return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, plain) : plain;
+}
+
+/** Prints `data` under `--json`, else what `describe` makes of it with `printable` and `paint`. */
+export function report<T>(flags: JsonFlag, data: T, describe: (data: T) => string): void {
+  console.log(flags.json ? JSON.stringify(data, null, 2) : describe(data));
+}

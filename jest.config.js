@@ -1,0 +1,20 @@
+import { readFileSync } from 'node:fs';
+import { URL } from 'node:url';
+
+const { paths } = JSON.parse(
+  readFileSync(new URL('tsconfig.base.json', import.meta.url), 'utf8'),
+).compilerOptions;
+
+export default {
+  testMatch: ['**/*.spec.ts'],
+  modulePathIgnorePatterns: ['<rootDir>/\\.', '<rootDir>/dist'],
+  extensionsToTreatAsEsm: ['.ts'],
+  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
+  moduleNameMapper: Object.fromEntries(
+    Object.entries(paths).map(([name, [file]]) => [`^${name}$`, `<rootDir>/${file}`]),
+  ),
+  setupFilesAfterEnv: ['<rootDir>/tools/testbed/src/jest-setup.ts'],
+  // Tests wait on real servers. A time limit only ends a hang; it never measures speed.
+  testTimeout: 300_000,
+  maxWorkers: 1,
+};

@@ -1,0 +1,3 @@
+export * from './home';
+export * from './list';
+export * from './write';

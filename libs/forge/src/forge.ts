@@ -1,0 +1,85 @@
+import type { Check, Comment, GateRule, PullRequest, Repo, Review } from '@refit/model';
+
+/** Who Refit is on the forge, and what it may do in the repository. */
+export interface Access {
+  login: string;
+  /** The author of Refit's commits. */
+  name: string;
+  email: string;
+  canPush: boolean;
+  /** False when the token is known to lack the scope for `.github/workflows`. */
+  canPushWorkflows: boolean;
+  defaultBranch: string;
+}
+
+export interface GitRemote {
+  /** Holds no credentials. */
+  url: string;
+  /** The value of the HTTP `Authorization` header. It reaches git through the environment. */
+  authorization?: string;
+}
+
+export interface PullRequestText {
+  title: string;
+  body: string;
+  draft: boolean;
+}
+
+export interface Issue {
+  number: number;
+  url: string;
+  state: 'open' | 'closed';
+  body: string;
+}
+
+/**
+ * `queued`: a merge queue has it. `head-moved`: look at the gate again. `not-yet`: the forge
+ * declines for now, as under a branch rule, and `reason` has its words.
+ */
+export type MergeResult =
+  { result: 'merged' | 'queued' | 'head-moved' } | { result: 'not-yet'; reason: string };
+
+/**
+ * Where pull requests live. Pull requests and issues share one series of numbers.
+ *
+ * A method throws `RefitError` when a person must act (a bad token, a missing permission),
+ * `BusyError` under a rate limit, and any other error when trying again may help. It never
+ * repeats a write by itself. No error holds a token.
+ */
+export interface Forge {
+  readonly repo: Repo;
+  access(): Promise<Access>;
+  gitRemote(): Promise<GitRemote>;
+  canWrite(login: string): Promise<boolean>;
+
+  /** Those that Refit's account opened from this repository's `branch`, newest first. */
+  findPullRequests(branch: string, base: string): Promise<PullRequest[]>;
+  pullRequest(number: number): Promise<PullRequest>;
+  /** Returns Refit's open pull request for the branch, if the forge says that there is one. */
+  openPullRequest(branch: string, base: string, text: PullRequestText): Promise<PullRequest>;
+  updatePullRequest(
+    number: number,
+    change: Partial<PullRequestText> & { state?: 'open' | 'closed' },
+  ): Promise<void>;
+  /** Takes logins and `org/team`. Passes over the author, and names that the forge refuses. */
+  requestReviews(number: number, reviewers: string[]): Promise<void>;
+  /** Creates the labels that the repository lacks. */
+  addLabels(number: number, labels: string[]): Promise<void>;
+  /** Oldest first, without pending reviews. */
+  reviews(number: number): Promise<Review[]>;
+  /** The latest result of each status and check run on a commit or branch. */
+  checks(ref: string): Promise<Check[]>;
+  /** The names that the branch's rules require; on Gitea, globs. */
+  requiredChecks(base: string): Promise<string[]>;
+  /** Merges exactly `head`, by `method` if the repository allows it, else by one that it allows. */
+  merge(number: number, head: string, method: GateRule['method']): Promise<MergeResult>;
+
+  /** The newest issue by Refit's account, open or closed, whose body holds `marker`. */
+  findIssue(marker: string): Promise<Issue | undefined>;
+  /** Undefined where the repository has issues turned off. */
+  openIssue(title: string, body: string): Promise<Issue | undefined>;
+  updateIssue(number: number, change: { body?: string; state?: 'open' | 'closed' }): Promise<void>;
+  /** On an issue or a pull request, oldest first. */
+  comments(number: number): Promise<Comment[]>;
+  comment(number: number, body: string): Promise<void>;
+}

@@ -1,0 +1,49 @@
+export type ForgeKind = 'github' | 'gitea' | 'local';
+
+/** Names a repository on a forge. It travels through Temporal, so it never holds credentials. */
+export interface Repo {
+  forge: ForgeKind;
+  /** The forge's web root, such as `https://github.com`. Empty for `local`. */
+  server: string;
+  /** `owner/name`; for `local`, the absolute path of the repository. */
+  name: string;
+}
+
+export interface PullRequest {
+  number: number;
+  /** For `local`, the branch. */
+  url: string;
+  state: 'open' | 'closed' | 'merged';
+  draft: boolean;
+  /** The commit at the tip of its branch. */
+  head: string;
+  title: string;
+  body: string;
+  /** Undefined while the forge is still working it out. */
+  mergeable?: boolean;
+  /** The commit on the base branch, once merged. */
+  mergeCommit?: string;
+}
+
+export interface Review {
+  author: string;
+  verdict: 'approved' | 'changes-requested' | 'commented' | 'dismissed';
+  commit?: string;
+  /** ISO 8601. */
+  at: string;
+}
+
+export interface Comment {
+  id: number;
+  author: string;
+  body: string;
+  edited: boolean;
+  /** ISO 8601. */
+  at: string;
+}
+
+export interface Check {
+  name: string;
+  state: 'passed' | 'pending' | 'failed';
+  url?: string;
+}

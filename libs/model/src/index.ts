@@ -1,0 +1,6 @@
+export * from './errors';
+export * from './forge';
+export * from './pin';
+export * from './step';
+export * from './text';
+export * from './version';

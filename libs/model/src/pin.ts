@@ -1,0 +1,71 @@
+import type { Minor, Provider } from './version';
+
+/** A pin's kind is also the id of the step that takes it, unless a step's `paths` claim it. */
+export const PIN_KINDS = [
+  'terraform',
+  'kubectl',
+  'dev-clusters',
+  'ci',
+  'client-go',
+  'doc-links',
+  'docs',
+] as const;
+export type PinKind = (typeof PIN_KINDS)[number];
+
+export interface Place {
+  /** Relative to the repository's root, with forward slashes. */
+  path: string;
+  /** Counted from 1. */
+  line: number;
+}
+
+/** A line that Refit leaves for a person, and why. */
+export interface Unsure extends Place {
+  reason: string;
+}
+
+/**
+ * One edit, derived once from an upgrade's start commit. It is stored on the forge as JSON, so a
+ * field may be added but never renamed or given another meaning.
+ */
+export interface Move extends Place {
+  kind: PinKind;
+  /** The text that is replaced and its replacement, as spelled in the file. */
+  from: string;
+  to: string;
+  /** The minors that `from` and `to` stand for. Absent for a companion, such as Helm or a digest. */
+  minors?: { from: Minor; to: Minor };
+  reason: string;
+  provider?: Provider;
+  /** Why the catalog cannot vouch that the new value exists. */
+  unverified?: string;
+  /** `publish`: the published twin of a `dev_` key, which moves at the project's next release. */
+  later?: 'publish';
+  /** What finds the pin again after the file has changed. Only `@refit/pins` reads it. */
+  anchor: unknown;
+}
+
+/** Everything that an upgrade does to pins. */
+export interface PinPlan {
+  /** The newest minor that the repository is on, if it has pins. */
+  from?: Minor;
+  to: Minor;
+  /** The minors supported before and after, oldest first. One each where no window is declared. */
+  window: { before: Minor[]; after: Minor[] };
+  moves: Move[];
+  unsure: Unsure[];
+  /** Sentences for the plan, such as which provider holds its pin back. */
+  notes: string[];
+}
+
+/** The user's last word on pins, from `refit.yaml`. */
+export interface PinSettings {
+  /** Globs of paths to leave alone. */
+  ignore: string[];
+  /** Regular expressions whose group `version` is a pin. */
+  patterns: { paths: string[]; match: string; kind?: PinKind }[];
+  /** Pins in `paths`, on lines that hold `match`, end up `behind` minors below the target. */
+  places: { paths: string[]; match?: string; behind: number | 'oldest' }[];
+}
+
+export const NO_PIN_SETTINGS: PinSettings = { ignore: [], patterns: [], places: [] };

@@ -1,0 +1,34 @@
+import { InputError } from './errors';
+
+/** A Kubernetes minor release, such as `1.29`. Always text: as a number, 1.30 is 1.3. */
+export type Minor = string;
+
+const VERSION = /^v?1\.(0|[1-9]\d{0,2})(?:\.(?:\d+|x))?$/i;
+
+/** Reads a version that a person typed: `1.29`, `v1.29` or `1.29.3`. */
+export function parseMinor(text: string): Minor {
+  const match = VERSION.exec(text.trim());
+  if (!match) {
+    throw new InputError(
+      `${JSON.stringify(text)} is not a Kubernetes version.`,
+      'Give a minor such as 1.31.',
+    );
+  }
+  return `1.${match[1]}`;
+}
+
+/** The 29 of `1.29`, `v1.29.3` or `v0.29.3`. */
+export function minorNumber(version: string): number {
+  return Number.parseInt(version.split('.')[1] ?? '', 10);
+}
+
+export function compareMinors(a: Minor, b: Minor): number {
+  return minorNumber(a) - minorNumber(b);
+}
+
+export function shiftMinor(minor: Minor, by: number): Minor {
+  return `1.${minorNumber(minor) + by}`;
+}
+
+export type Provider = 'gke' | 'eks' | 'aks';
+export const PROVIDERS: readonly Provider[] = ['gke', 'eks', 'aks'];

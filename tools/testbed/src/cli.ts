@@ -1,0 +1,21 @@
+import { join } from 'node:path';
+import { execa, type ResultPromise } from 'execa';
+import { folder } from './folders';
+import { ROOT } from './programs';
+
+export interface CliOptions {
+  cwd?: string;
+  env?: Record<string, string | undefined>;
+  input?: string;
+}
+
+/** Runs the built CLI as a user would. It gets a new `REFIT_HOME` unless `env` names one. */
+export function refit(args: string[], options: CliOptions = {}): ResultPromise<{ reject: false }> {
+  return execa(process.execPath, [join(ROOT, 'bin/refit.js'), ...args], {
+    cwd: options.cwd,
+    input: options.input ?? '',
+    env: { ...process.env, REFIT_HOME: options.env?.REFIT_HOME ?? folder(), ...options.env },
+    extendEnv: false,
+    reject: false,
+  }) as ResultPromise<{ reject: false }>;
+}

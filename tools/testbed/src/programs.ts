@@ -1,0 +1,28 @@
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
+export const TOOLS = join(ROOT, '.tools');
+
+export const CONDA_PROGRAMS = {
+  temporal: { spec: 'temporalio-cli=1.7.0', file: 'temporal' },
+  gitea: { spec: 'gitea=1.25.5', file: 'gitea' },
+  tofu: { spec: 'opentofu=1.11.5', file: 'tofu' },
+  etcd: { spec: 'etcd=3.4.16', file: 'etcd' },
+  'helm-3': { spec: 'kubernetes-helm=3.19.0', file: 'helm' },
+  'helm-4': { spec: 'kubernetes-helm=4.2.0', file: 'helm' },
+  'kube-apiserver-1.21': { spec: 'kubernetes-server=1.21.2', file: 'kube-apiserver' },
+  'kube-apiserver-1.25': { spec: 'kubernetes-server=1.25.3', file: 'kube-apiserver' },
+  'kube-apiserver-1.34': { spec: 'kubernetes-server=1.34.3', file: 'kube-apiserver' },
+} as const;
+
+/** Where `tools/setup/programs.ts` puts a program. */
+export function program(name: keyof typeof CONDA_PROGRAMS): string {
+  return join(TOOLS, name, 'bin', CONDA_PROGRAMS[name].file);
+}
+
+/** PATH with temporal, tofu, Helm 4, controller-gen and, where the machine has none, Go. */
+export function pathWithPrograms(): string {
+  const first = ['', 'temporal', 'tofu', 'helm-4'].map((name) => join(TOOLS, name, 'bin'));
+  return [...first, process.env.PATH, join(TOOLS, 'go', 'bin')].join(delimiter);
+}

@@ -1,0 +1,64 @@
+import { openSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { spawn, type SpawnOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import getPort from 'get-port';
+import { folder } from './folders';
+
+export interface Server {
+  pid: number;
+  stop(): Promise<void>;
+}
+
+/** Asks until `probe` gives something truthy. An error counts as "not yet". */
+export async function until<T>(
+  what: string,
+  probe: () => T | Promise<T>,
+  timeoutMs = 180_000,
+): Promise<NonNullable<T>> {
+  const deadline = Date.now() + timeoutMs;
+  let cause: unknown;
+  while (Date.now() < deadline) {
+    try {
+      const found = await probe();
+      if (found) return found;
+    } catch (error) {
+      cause = error;
+    }
+    await sleep(200);
+  }
+  throw new Error(`Gave up waiting for ${what}`, { cause });
+}
+
+export function freePort(): Promise<number> {
+  return getPort({ host: '127.0.0.1' });
+}
+
+/** Starts a program and waits until `ready`. If it ends first, the error holds its log. */
+export async function startServer(
+  file: string,
+  args: string[],
+  ready: () => Promise<unknown>,
+  options: SpawnOptions = {},
+): Promise<Server> {
+  const logFile = join(folder(), 'log');
+  const log = openSync(logFile, 'w');
+  const child = spawn(file, args, { env: process.env, ...options, stdio: ['ignore', log, log] });
+  await once(child, 'spawn');
+  const exited = once(child, 'exit');
+  async function stop(): Promise<void> {
+    child.kill('SIGKILL');
+    await exited;
+  }
+  try {
+    await until(file, async () => child.exitCode !== null || (await ready()));
+    if (child.exitCode !== null) throw new Error('It ended');
+  } catch (cause) {
+    await stop();
+    throw new Error(`${file} did not start:\n${readFileSync(logFile, 'utf8').slice(-3000)}`, {
+      cause,
+    });
+  }
+  return { pid: child.pid as number, stop };
+}
