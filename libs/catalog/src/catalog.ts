@@ -1,4 +1,4 @@
-import type { Minor, Provider } from '@refit/model';
+import { compareMinors, InputError, type Minor, type Provider } from '@refit/model';
 
 /** Dates are `YYYY-MM-DD`, or null where no source gave one. */
 export interface ProviderDates {
@@ -38,4 +38,22 @@ export interface Catalog {
   releases: Record<Minor, Release>;
   /** The Go modules that are tagged `v0.N.P` with each Kubernetes `1.N.P`. */
   lockstep: { module: string; first: Minor | null; last: Minor | null }[];
+}
+
+/** The catalog's minors, oldest first. */
+export function minorsOf(catalog: Catalog): Minor[] {
+  return Object.keys(catalog.releases).sort(compareMinors);
+}
+
+export function releaseOf(catalog: Catalog, minor: Minor): Release {
+  const release = catalog.releases[minor];
+  if (release) return release;
+  const minors = minorsOf(catalog);
+  const tooOld = minors.every((known) => compareMinors(minor, known) < 0);
+  throw new InputError(
+    `Kubernetes ${minor} is not in the catalog, which has ${minors[0]} to ${minors.at(-1)} as of ${catalog.asOf}.`,
+    tooOld
+      ? `Choose ${minors[0]} or later.`
+      : 'If it has been released, run `refit catalog update`.',
+  );
 }

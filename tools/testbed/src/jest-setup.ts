@@ -3,7 +3,7 @@ import { afterAll } from '@jest/globals';
 import { folder, removeFolders } from './folders';
 import { pathWithPrograms } from './programs';
 
-// No test may reach a developer's own forge, cluster or Temporal namespace.
+// No test may reach a developer's own forge, cluster or Temporal namespace, nor the internet.
 for (const name of Object.keys(process.env)) {
   if (/^(TEMPORAL|REFIT|GITHUB|GH|GITEA)_|^FORCE_COLOR$/.test(name)) delete process.env[name];
 }
@@ -11,6 +11,7 @@ const home = folder();
 Object.assign(process.env, {
   PATH: pathWithPrograms(),
   REFIT_HOME: home,
+  REFIT_OFFLINE: '1',
   KUBECONFIG: join(home, 'no-kubeconfig'),
   TEMPORAL_CONFIG_FILE: join(home, 'no-temporal.toml'),
   GH_CONFIG_DIR: home,
