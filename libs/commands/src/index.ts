@@ -1,1 +1,4 @@
-export {};
+export * from './checkpoint';
+export { environmentFor } from './environment';
+export * from './run';
+export * from './twice';
