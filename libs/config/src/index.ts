@@ -1,1 +1,4 @@
-export {};
+export * from './built-in';
+export * from './load';
+export { parseConfig, type Config, type StepConfig } from './parse';
+export { jsonSchema } from './schema';

@@ -1,0 +1,15 @@
+import { PIN_KINDS } from '@refit/model';
+
+/** The steps that Refit plans by itself, in the order in which it lists them. */
+export const BUILT_IN_STEPS = ['removed-apis', ...PIN_KINDS, 'api-docs', 'publish'] as const;
+export type BuiltInStep = (typeof BUILT_IN_STEPS)[number];
+
+export function isBuiltIn(id: string): id is BuiltInStep {
+  return (BUILT_IN_STEPS as readonly string[]).includes(id);
+}
+
+/** What a step needs unless `refit.yaml` gives its `needs`. */
+export function defaultNeeds(id: string): BuiltInStep[] {
+  if (id === 'api-docs') return ['client-go', 'doc-links'];
+  return id === 'publish' ? ['docs'] : [];
+}

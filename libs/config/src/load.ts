@@ -1,0 +1,30 @@
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { join, sep } from 'node:path';
+import { InputError } from '@refit/model';
+import { MAX_BYTES, tooLarge } from './document';
+import { parseConfig, type Config } from './parse';
+
+const FILE_NAME = /^refit\.ya?ml$/i;
+
+/** The name of the configuration file in `dir`, if it has one. */
+export async function findConfig(dir: string): Promise<string | undefined> {
+  const names = await readdir(dir).catch((cause: unknown) => {
+    throw new InputError(`${dir} is not a folder.`, 'Give the path of a repository.', { cause });
+  });
+  const [name, second] = names.filter((one) => FILE_NAME.test(one));
+  if (second) throw new InputError(`Both ${name} and ${second} exist.`, 'Keep one of them.');
+  return name;
+}
+
+/** Reads the `refit.yaml` in `dir`. Without one, gives the defaults. */
+export async function loadConfig(dir: string): Promise<Config> {
+  const name = await findConfig(dir);
+  if (!name) return parseConfig('', 'refit.yaml');
+  const file = await realpath(join(dir, name)).catch(() => '');
+  const stats = file.startsWith((await realpath(dir)) + sep) ? await stat(file) : undefined;
+  if (!stats?.isFile()) {
+    throw new InputError(`${name} is not a file in the repository.`, 'Replace it with one.');
+  }
+  if (stats.size > MAX_BYTES) throw tooLarge(name);
+  return parseConfig(await readFile(file, 'utf8'), name);
+}

@@ -1,0 +1,49 @@
+import { BUILT_IN_STEPS, defaultNeeds } from './built-in';
+import { Problem, suggest, type KeyPath } from './problem';
+import type { StepSettings } from './schema';
+
+type Steps = Map<string, StepSettings>;
+
+function needsOf(id: string, steps: Steps): string[] {
+  const { needs = defaultNeeds(id), retires } = steps.get(id) ?? {};
+  return retires ? [...needs, retires] : needs;
+}
+
+function findCycle(trail: string[], steps: Steps, cleared: Set<string>): string[] | undefined {
+  const id = trail.at(-1) as string;
+  if (cleared.has(id)) return undefined;
+  if (trail.indexOf(id) < trail.length - 1) return trail.slice(trail.indexOf(id));
+  for (const need of needsOf(id, steps)) {
+    const cycle = findCycle([...trail, need], steps, cleared);
+    if (cycle) return cycle;
+  }
+  cleared.add(id);
+  return undefined;
+}
+
+/** Spells each step that `needs` or `retires` names as its id, and refuses an unknown one. */
+export function resolveNeeds(steps: Steps, off: string[]): void {
+  const ids = [...new Set([...BUILT_IN_STEPS, ...steps.keys(), ...off])];
+  function resolve(name: string, at: KeyPath): string {
+    const found = ids.find((id) => id.toLowerCase() === name.toLowerCase());
+    if (!found) throw new Problem(at, `Unknown step "${name}".`, suggest(name, ids));
+    return found;
+  }
+  for (const [id, step] of steps) {
+    step.needs &&= step.needs.map((name, index) => resolve(name, ['steps', id, 'needs', index]));
+    step.retires &&= resolve(step.retires, ['steps', id, 'retires']);
+  }
+}
+
+export function refuseCycles(steps: Steps): void {
+  const cleared = new Set<string>();
+  for (const start of steps.keys()) {
+    const cycle = findCycle([start], steps, cleared);
+    if (!cycle) continue;
+    throw new Problem(
+      ['steps', cycle.find((id) => steps.get(id)?.needs) ?? start, 'needs'],
+      `These steps need each other in a cycle: ${cycle.join(' → ')}.`,
+      'Remove one of these needs.',
+    );
+  }
+}
