@@ -25,12 +25,16 @@ export interface PullRequestText {
   draft: boolean;
 }
 
+export type PullRequestChange = Partial<PullRequestText> & { state?: 'open' | 'closed' };
+
 export interface Issue {
   number: number;
   url: string;
   state: 'open' | 'closed';
   body: string;
 }
+
+export type IssueChange = Partial<Pick<Issue, 'body' | 'state'>>;
 
 /**
  * `queued`: a merge queue has it. `head-moved`: look at the gate again. `not-yet`: the forge
@@ -50,17 +54,16 @@ export interface Forge {
   readonly repo: Repo;
   access(): Promise<Access>;
   gitRemote(): Promise<GitRemote>;
+  /** Ask after `reviews`: on Gitea, an organization's reviews may be the only evidence. */
   canWrite(login: string): Promise<boolean>;
 
   /** Those that Refit's account opened from this repository's `branch`, newest first. */
   findPullRequests(branch: string, base: string): Promise<PullRequest[]>;
+  /** Gitea also says `mergeable: false` while it is checking, so confirm a conflict with git. */
   pullRequest(number: number): Promise<PullRequest>;
   /** Returns Refit's open pull request for the branch, if the forge says that there is one. */
   openPullRequest(branch: string, base: string, text: PullRequestText): Promise<PullRequest>;
-  updatePullRequest(
-    number: number,
-    change: Partial<PullRequestText> & { state?: 'open' | 'closed' },
-  ): Promise<void>;
+  updatePullRequest(number: number, change: PullRequestChange): Promise<void>;
   /** Takes logins and `org/team`. Passes over the author, and names that the forge refuses. */
   requestReviews(number: number, reviewers: string[]): Promise<void>;
   /** Creates the labels that the repository lacks. */
@@ -78,7 +81,7 @@ export interface Forge {
   findIssue(marker: string): Promise<Issue | undefined>;
   /** Undefined where the repository has issues turned off. */
   openIssue(title: string, body: string): Promise<Issue | undefined>;
-  updateIssue(number: number, change: { body?: string; state?: 'open' | 'closed' }): Promise<void>;
+  updateIssue(number: number, change: IssueChange): Promise<void>;
   /** On an issue or a pull request, oldest first. */
   comments(number: number): Promise<Comment[]>;
   comment(number: number, body: string): Promise<void>;

@@ -1,1 +1,4 @@
-export * from './forge';
+export { connectForge } from './connect';
+export type * from './forge';
+export { reviewLocally } from './local/forge';
+export { locateRepo } from './locate';

@@ -1,0 +1,80 @@
+import { BusyError } from '@refit/model';
+
+/** The share of the hourly quota that reading leaves, for writes and for the token's other users. */
+const RESERVE = 0.1;
+const FIRST_BACKOFF_MS = 60_000;
+const LONGEST_WAIT_MS = 3_600_000;
+const SAYS_RATE_LIMIT = /rate limit|abuse detection|submitted too quickly/i;
+
+function numberIn(headers: Headers, name: string): number | undefined {
+  const value = Number.parseInt(headers.get(name) ?? '', 10);
+  return Number.isNaN(value) ? undefined : value;
+}
+
+/** How long until `time`, by the server's clock, which may differ from ours. */
+function msUntil(time: number, headers: Headers): number {
+  return time - (Date.parse(headers.get('date') ?? '') || Date.now());
+}
+
+function msUntilReset(headers: Headers): number | undefined {
+  const reset = numberIn(headers, 'x-ratelimit-reset');
+  return reset === undefined ? undefined : msUntil(reset * 1000, headers);
+}
+
+function waitAskedFor(headers: Headers): number | undefined {
+  const seconds = numberIn(headers, 'retry-after');
+  if (seconds !== undefined) return seconds * 1000;
+  const date = Date.parse(headers.get('retry-after') ?? '');
+  if (date) return msUntil(date, headers);
+  return numberIn(headers, 'x-ratelimit-remaining') === 0 ? msUntilReset(headers) : undefined;
+}
+
+function after(waitMs: number): number {
+  return Date.now() + Math.min(Math.max(waitMs, 1000), LONGEST_WAIT_MS);
+}
+
+/**
+ * One account's standing with a forge. The forge counts every worker's requests in the headers
+ * of each reply, so workers share a quota without talking to each other.
+ */
+export class Quota {
+  private blockedUntil = 0;
+  private reservedUntil = 0;
+  private limitsInARow = 0;
+
+  constructor(private readonly host: string) {}
+
+  /** Throws `BusyError` while nothing of this kind may be sent. */
+  admit(isWrite: boolean): void {
+    const now = Date.now();
+    if (now < this.blockedUntil) throw this.busy('is limiting requests', this.blockedUntil);
+    if (!isWrite && now < this.reservedUntil) {
+      throw this.busy("has little left of this hour's quota", this.reservedUntil);
+    }
+  }
+
+  /** Learns from a reply, and throws `BusyError` if it is a rate limit. */
+  record(status: number, headers: Headers, body: string): void {
+    const limit = numberIn(headers, 'x-ratelimit-limit') ?? 0;
+    const remaining = numberIn(headers, 'x-ratelimit-remaining') ?? Infinity;
+    const isCore = (headers.get('x-ratelimit-resource') ?? 'core') === 'core';
+    const asked = waitAskedFor(headers);
+
+    if (status === 429 || (status === 403 && (asked !== undefined || SAYS_RATE_LIMIT.test(body)))) {
+      if (Date.now() >= this.blockedUntil) this.limitsInARow += 1;
+      const backoff = FIRST_BACKOFF_MS * 2 ** (this.limitsInARow - 1);
+      this.blockedUntil = Math.max(this.blockedUntil, after(asked ?? backoff));
+      throw this.busy('is limiting requests', this.blockedUntil);
+    }
+    if (Date.now() >= this.blockedUntil) this.limitsInARow = 0;
+    if (isCore && remaining <= limit * RESERVE) {
+      this.reservedUntil = after(msUntilReset(headers) ?? FIRST_BACKOFF_MS);
+      if (remaining === 0) this.blockedUntil = Math.max(this.blockedUntil, this.reservedUntil);
+    }
+  }
+
+  private busy(state: string, until: number): BusyError {
+    const message = `${this.host} ${state}. Refit waits until ${new Date(until).toISOString()}.`;
+    return new BusyError(message, until - Date.now());
+  }
+}

@@ -1,0 +1,25 @@
+import { RefitError, type PullRequest } from '@refit/model';
+import type { Forge, MergeResult } from './forge';
+
+// A write that is refused may have been made by an earlier attempt, whose reply was lost.
+
+/** For a forge that says the branch has an open pull request already. */
+export async function ownOpenPullRequest(
+  forge: Forge,
+  branch: string,
+  base: string,
+): Promise<PullRequest> {
+  const own = (await forge.findPullRequests(branch, base)).find(({ state }) => state === 'open');
+  if (own) return own;
+  throw new RefitError(
+    `Someone else has an open pull request from ${branch} in ${forge.repo.name}.`,
+    'Close it, so that Refit can open its own.',
+  );
+}
+
+/** What a declined merge of `head` means, given the pull request as it is `now`. */
+export function declinedMerge(now: PullRequest, head: string, reason: string): MergeResult {
+  if (now.head !== head) return { result: 'head-moved' };
+  if (now.state === 'merged') return { result: 'merged' };
+  return { result: 'not-yet', reason: reason || `The pull request is ${now.state}` };
+}

@@ -1,0 +1,149 @@
+import { randomUUID } from 'node:crypto';
+import { chownSync, copyFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { folder, writeFiles } from './folders';
+import { callApi, fillRepo, type Host } from './hosted-repo';
+import { program } from './programs';
+import { freePort, startServer, until, type Server } from './servers';
+import { ROLES, type Role, type TestForge, type TestRepo } from './test-forge';
+
+const NOBODY = 65534;
+
+export interface TestGitea extends TestForge {
+  /** As `TestForge.createRepo`. With `organization`, a new one of that name owns the repository. */
+  createRepo(localDir: string, options?: { organization: string }): Promise<TestRepo>;
+}
+
+function settings(dir: string, port: number): string {
+  return `WORK_PATH = ${dir}
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = ${port}
+ROOT_URL = http://127.0.0.1:${port}/
+OFFLINE_MODE = true
+DISABLE_SSH = true
+[database]
+DB_TYPE = sqlite3
+SQLITE_JOURNAL_MODE = WAL
+SQLITE_TIMEOUT = 30000
+[security]
+INSTALL_LOCK = true
+PASSWORD_HASH_ALGO = pbkdf2_v1
+[queue]
+TYPE = channel
+[indexer]
+ISSUE_INDEXER_TYPE = db
+[actions]
+ENABLED = false
+[cron.update_checker]
+ENABLED = false
+[webhook]
+ALLOWED_HOST_LIST = loopback
+[log]
+LEVEL = Warn
+`;
+}
+
+async function launch(port: number): Promise<{ server: Server; tokens: Record<Role, string> }> {
+  const dir = folder();
+  writeFiles(dir, { 'app.ini': settings(dir, port) });
+  let gitea = program('gitea');
+  let account = {};
+  if (process.getuid?.() === 0) {
+    // Gitea refuses to run as root, and `nobody` may be unable to reach the checkout.
+    gitea = join(dir, 'gitea');
+    copyFileSync(program('gitea'), gitea);
+    for (const path of [dir, join(dir, 'app.ini')]) chownSync(path, NOBODY, NOBODY);
+    account = { uid: NOBODY, gid: NOBODY };
+  }
+  const options = { ...account, cwd: dir, env: { PATH: process.env.PATH, HOME: dir } };
+  const config = ['--config', join(dir, 'app.ini')];
+  const run = execa({ ...options, extendEnv: false });
+
+  await run(gitea, [...config, 'migrate']);
+  const tokens = {} as Record<Role, string>;
+  for (const role of ROLES) {
+    const identity = ['--username', role, '--email', `${role}@example.com`];
+    const access = ['--random-password', '--must-change-password=false', '--access-token'];
+    const { stdout } = await run(gitea, [
+      ...config,
+      'admin',
+      'user',
+      'create',
+      ...identity,
+      ...access,
+    ]);
+    tokens[role] = /\b[\da-f]{40}\b/.exec(stdout)?.[0] ?? '';
+  }
+  async function ready(): Promise<boolean> {
+    return (await fetch(`http://127.0.0.1:${port}/api/v1/version`)).ok;
+  }
+  return { server: await startServer(gitea, [...config, 'web'], ready, options), tokens };
+}
+
+async function createRepo(host: Host, localDir: string, organization?: string): Promise<TestRepo> {
+  if (organization) await callApi(host, 'maintainer', 'POST', '/orgs', { username: organization });
+  const name = `repo-${randomUUID().slice(0, 8)}`;
+  const owner = organization ? `/orgs/${organization}` : '/user';
+  await callApi(host, 'maintainer', 'POST', `${owner}/repos`, { name, private: true });
+  const hosted = await fillRepo(host, `${organization ?? 'maintainer'}/${name}`, localDir);
+  const { api, defaultBranch } = hosted;
+  await until('Gitea to take in the push', async () => {
+    const { empty } = await api<{ empty: boolean }>('maintainer', 'GET', '');
+    return !empty;
+  });
+  return {
+    ...hosted,
+    async requireChecks(names, branch = defaultBranch) {
+      await api('maintainer', 'POST', 'branch_protections', {
+        rule_name: branch,
+        enable_push: true,
+        enable_status_check: true,
+        status_check_contexts: names,
+      });
+    },
+    async merge(number) {
+      // Gitea declines until it has checked for conflicts.
+      await until(`Gitea to merge ${number}`, async () => {
+        await api('maintainer', 'POST', `pulls/${number}/merge`, { Do: 'merge' });
+        return true;
+      });
+    },
+    async addWebhook(url, secret) {
+      await api('maintainer', 'POST', 'hooks', {
+        type: 'gitea',
+        active: true,
+        events: ['push', 'delete', 'pull_request', 'issues', 'issue_comment', 'status'],
+        config: { url, secret, content_type: 'json' },
+      });
+    },
+  };
+}
+
+/** A real Gitea on loopback. */
+export async function startGitea(): Promise<TestGitea> {
+  const port = await freePort();
+  const { server, tokens } = await launch(port);
+  const host: Host = {
+    kind: 'gitea',
+    server: `http://127.0.0.1:${port}`,
+    api: `http://127.0.0.1:${port}/api/v1`,
+    tokens,
+    permissions: { write: 'write', read: 'read' },
+    reviewEvents: {
+      approved: 'APPROVED',
+      'changes-requested': 'REQUEST_CHANGES',
+      commented: 'COMMENT',
+    },
+    pageSizeParameter: 'limit',
+  };
+  return {
+    kind: 'gitea',
+    server: host.server,
+    env: { GITEA_TOKEN: tokens['refit-bot'] },
+    botToken: tokens['refit-bot'],
+    createRepo: (localDir, options) => createRepo(host, localDir, options?.organization),
+    stop: server.stop,
+  };
+}
