@@ -6,7 +6,17 @@ export interface ProviderDates {
   ga: string | null;
   end: string | null;
   extendedEnd: string | null;
+  /** Stand-ins for null dates: a predicted day, a month (`2026-10`) or a quarter (`2027-Q4`). */
+  approximate?: Partial<Record<Milestone, string>>;
+  /** The dates are from the provider's own calendar, so an update only fills their gaps. */
+  official?: boolean;
 }
+
+export const MILESTONES = ['preview', 'ga', 'end', 'extendedEnd'] as const;
+export type Milestone = (typeof MILESTONES)[number];
+
+/** A part of the catalog that has a source, and so an age, of its own. */
+export type Topic = 'releases' | 'patches' | 'goModules' | 'kind' | Provider;
 
 /** One node image. The same version has another digest under each kind release. */
 export interface KindImage {
@@ -34,7 +44,12 @@ export interface Release {
 
 export interface Catalog {
   format: 1;
+  /** The last day on which the list of minors was known to be whole. */
   asOf: string;
+  /** The last day on which each topic was known to be current. Later dates are schedules. */
+  checked: Record<Topic, string>;
+  /** Where the bundled facts came from. */
+  sources: string[];
   releases: Record<Minor, Release>;
   /** The Go modules that are tagged `v0.N.P` with each Kubernetes `1.N.P`. */
   lockstep: { module: string; first: Minor | null; last: Minor | null }[];

@@ -1,2 +1,5 @@
 export * from './catalog';
-export * from './store';
+export { chooseTarget } from './policy/choose';
+export { describeDropOff } from './policy/drop-offs';
+export { bundledCatalog, loadCatalog } from './store';
+export { askSources, refreshCatalog, updateCatalog, type Update } from './update';

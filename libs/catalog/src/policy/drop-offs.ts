@@ -1,0 +1,37 @@
+import { plural, type DropOff, type Minor } from '@refit/model';
+import type { Catalog } from '../catalog';
+import { daysBetween } from '../days';
+import { dayFor } from '../offers/calendar';
+import { offeringOf, titlesOf, type Offer } from '../offers/offer';
+
+/** When a provider ends standard support for `minor`, by its own word or else the catalog's. */
+export function dropOffOf(
+  catalog: Catalog,
+  offer: Offer,
+  minor: Minor,
+  date: string,
+): DropOff | undefined {
+  const stated = offeringOf(offer, minor);
+  const dates = catalog.releases[minor]?.providers[offer.provider];
+  const exact = stated?.end ?? dates?.end;
+  const end = exact ?? (dates && dayFor(dates, 'end'));
+  if (!end) return undefined;
+  return {
+    provider: offer.provider,
+    minor,
+    date: end,
+    days: daysBetween(date, end),
+    approximate: exact ? undefined : true,
+    extendedUntil: stated?.extendedEnd ?? dates?.extendedEnd ?? undefined,
+  };
+}
+
+/** "EKS drops 1.31 in 40 days, on 2025-11-26." */
+export function describeDropOff(dropOff: DropOff): string {
+  const { minor, date, days, approximate, extendedUntil } = dropOff;
+  const span = plural(Math.abs(days), 'day');
+  const event = days < 0 ? `dropped ${minor} ${span} ago` : `drops ${minor} in ${span}`;
+  const day = approximate ? `${date} at the earliest` : date;
+  const extended = extendedUntil ? ` The end of extended support is ${extendedUntil}.` : '';
+  return `${titlesOf([dropOff])} ${event}, on ${day}.${extended}`;
+}
