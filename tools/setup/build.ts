@@ -20,7 +20,8 @@ async function buildCli(): Promise<void> {
     platform: 'node',
     target: 'node20',
     external: Object.keys(manifest.dependencies),
-    define: { REFIT_VERSION: JSON.stringify(manifest.version) },
+    // Bundled CommonJS packages expect `__filename` and `require`.
+    define: { REFIT_VERSION: JSON.stringify(manifest.version), __filename: 'import.meta.filename' },
     banner: {
       js: "import { createRequire as bannerRequire } from 'node:module'; const require = bannerRequire(import.meta.url);",
     },
