@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { refitHome, writeWhole } from '@refit/files';
 import { InputError } from '@refit/model';
 import { absorb } from './absorb';
-import bundled from './bundled.json';
+import bundled from './bundled.json' with { type: 'json' };
 import type { Catalog } from './catalog';
 import { findingsSchema } from './findings';
 

@@ -11,6 +11,8 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // As a workflow
 
   // Choosing the version
+  policy: () => import('./policy'),
+  catalog: () => import('./catalog'),
 
   // APIs
 };

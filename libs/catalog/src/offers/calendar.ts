@@ -20,6 +20,17 @@ function hasEnded(dates: ProviderDates, date: string): boolean {
   return (dayFor(dates, 'end') ?? date) < date;
 }
 
+/** A predicted arrival that a later check did not find has not happened. */
+function withoutLapsedPrediction(
+  dates: ProviderDates,
+  later: ProviderDates[],
+  checked: string,
+): ProviderDates {
+  const unconfirmed = [dates, ...later].every(({ ga }) => ga === null);
+  if (!unconfirmed || !hasArrived(dates, 'ga', checked)) return dates;
+  return { ...dates, approximate: { ...dates.approximate, ga: undefined } };
+}
+
 /** `later` holds the dates of the newer minors, which bound the dates that this one lacks. */
 function stageOn(
   date: string,
@@ -46,6 +57,7 @@ export function offerFromCatalog(catalog: Catalog, provider: Provider, date: str
   const offer: Offer = {
     provider,
     source: `catalog of ${checked}, ${age} old`,
+    fromCatalog: true,
     offerings: [],
     gaps: [],
   };
@@ -55,8 +67,8 @@ export function offerFromCatalog(catalog: Catalog, provider: Provider, date: str
   for (const [index, minor] of minors.entries()) {
     const { released, providers } = releaseOf(catalog, minor);
     if (released && released > date) continue;
-    const dates = providers[provider];
     const later = calendar.slice(index + 1);
+    const dates = withoutLapsedPrediction(providers[provider], later, checked);
     const stage = stageOn(date, dates, later);
     if (stage === 'none') continue;
     if (stage === 'unknown') {

@@ -1,15 +1,13 @@
 import { InputError, type PolicySettings, type Provider } from '@refit/model';
 import type { Catalog } from '../catalog';
-import { daysBetween, today } from '../days';
+import { today } from '../days';
 import { CLOUDS } from '../providers';
 import { offerFromCatalog } from './calendar';
+import { caveatsOf } from './caveats';
 import { readRepositoryStatement, readStatement } from './files';
 import { askProvider } from './live';
-import { listed, titlesOf, type Offer } from './offer';
+import { titlesOf, type Offer } from './offer';
 import type { Statement } from './parse';
-
-/** For this long after a check, a provider's calendar passes without a remark. */
-const CURRENT_DAYS = 14;
 
 export interface Inquiry {
   catalog: Catalog;
@@ -34,34 +32,16 @@ function readStatements({ settings, dir = '.', providerFiles }: Inquiry): Promis
   );
 }
 
-function fromCatalog({ catalog, date }: Inquiry, provider: Provider): Gathered {
-  const offer = offerFromCatalog(catalog, provider, date);
-  const { title } = CLOUDS[provider];
-  const checked = catalog.checked[provider];
-  const notes: string[] = [];
-  if (offer.gaps.length > 0) {
-    notes.push(`The catalog has no data on ${title} ${listed(offer.gaps)} for ${date}.`);
-  }
-  if (daysBetween(checked, date) > CURRENT_DAYS) {
-    const remedy =
-      daysBetween(checked, today()) > CURRENT_DAYS ? ' Run `refit catalog update`.' : '';
-    notes.push(`The catalog has no data on ${title} after ${checked}, only schedules.${remedy}`);
-  }
-  return { offers: [offer], notes };
-}
-
 async function gatherOne(inquiry: Inquiry, provider: Provider, stated?: Offer): Promise<Gathered> {
+  const { catalog, settings, date } = inquiry;
   if (stated) return { offers: [stated], notes: [] };
-  const region = inquiry.settings.regions[provider];
+  const offers = [offerFromCatalog(catalog, provider, date)];
+  const region = settings.regions[provider];
   // A command line knows only today.
-  if (!region || inquiry.date !== today()) return fromCatalog(inquiry, provider);
+  if (!region || date !== today()) return { offers, notes: [] };
   const answer = await askProvider(provider, region);
   if (typeof answer !== 'string') return { offers: [answer], notes: [] };
-  const { offers, notes } = fromCatalog(inquiry, provider);
-  return {
-    offers,
-    notes: [`${answer}, so the catalog answers for ${titlesOf(offers)}.`, ...notes],
-  };
+  return { offers, notes: [`${answer}, so the catalog answers for ${titlesOf(offers)}.`] };
 }
 
 /** Each provider's offer: from the last file that has it, else its command line, else the catalog. */
@@ -83,8 +63,7 @@ export async function gatherOffers(inquiry: Inquiry): Promise<Gathered> {
   const leftOut = wanted
     .filter((name) => !inPlay.includes(name))
     .map((name) => `${CLOUDS[name].title} is left out, since the providers file does not name it.`);
-  return {
-    offers: parts.flatMap(({ offers }) => offers),
-    notes: [...leftOut, ...parts.flatMap(({ notes }) => notes)],
-  };
+  const offers = parts.flatMap((part) => part.offers);
+  const caveats = caveatsOf(inquiry.catalog, offers, inquiry.date);
+  return { offers, notes: [...leftOut, ...parts.flatMap(({ notes }) => notes), ...caveats] };
 }

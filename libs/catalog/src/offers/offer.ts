@@ -7,6 +7,8 @@ export interface Offer {
   /** Who says so: the catalog and its age, a file, or a command. */
   source: string;
   offerings: Offering[];
+  /** Whether the offer is worked out from the catalog's dates. */
+  fromCatalog?: boolean;
   /** The minors on which the catalog has no data for that day. */
   gaps: Minor[];
 }

@@ -26,12 +26,12 @@ export function dropOffOf(
   };
 }
 
-/** "EKS drops 1.31 in 40 days, on 2025-11-26." */
+/** "EKS drops 1.31 on 2025-11-26, in 40 days." */
 export function describeDropOff(dropOff: DropOff): string {
   const { minor, date, days, approximate, extendedUntil } = dropOff;
   const span = plural(Math.abs(days), 'day');
-  const event = days < 0 ? `dropped ${minor} ${span} ago` : `drops ${minor} in ${span}`;
+  const [verb, distance] = days < 0 ? ['dropped', `${span} ago`] : ['drops', `in ${span}`];
   const day = approximate ? `${date} at the earliest` : date;
-  const extended = extendedUntil ? ` The end of extended support is ${extendedUntil}.` : '';
-  return `${titlesOf([dropOff])} ${event}, on ${day}.${extended}`;
+  const extended = extendedUntil ? ` (extended support until ${extendedUntil})` : '';
+  return `${titlesOf([dropOff])} ${verb} ${minor} on ${day}, ${distance}${extended}.`;
 }

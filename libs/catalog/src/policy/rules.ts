@@ -37,14 +37,30 @@ function lessOffset(offset: number): string {
   return offset === 0 ? '' : `, less ${plural(offset, 'minor')}`;
 }
 
+function notOfferedBy(offers: Offer[], minor: Minor): Offer[] {
+  return offers.filter((offer) => !offered(offer).includes(minor));
+}
+
+/** Who keeps the target from rising. Nobody is late with a minor that nobody has. */
+function holdUps(offers: Offer[], target: Minor, awaited: Minor | undefined): [Offer[], string] {
+  const next = shiftMinor(target, 1);
+  const somewhere = offers.flatMap(offered);
+  const lacking = awaited && somewhere.includes(awaited) ? notOfferedBy(offers, awaited) : [];
+  const slow = somewhere.includes(next) ? notGeneralOn(offers, next) : [];
+  const reasons: string[] = [];
+  if (lacking.length > 0) reasons.push(`${awaited} is not offered by ${titlesOf(lacking)}`);
+  if (slow.length > 0) reasons.push(`${next} is not generally available on ${titlesOf(slow)}`);
+  return [
+    offers.filter((offer) => lacking.includes(offer) || slow.includes(offer)),
+    reasons.length > 0 ? ` It is held back because ${reasons.join(', and ')}.` : '',
+  ];
+}
+
 /** From the newest minor that `quorum` providers offer, down to one that is general on all. */
 function byQuorum(offers: Offer[], quorum: number, offset = 1): Decision {
-  function lacking(minor: Minor): Offer[] {
-    return offers.filter((offer) => !offered(offer).includes(minor));
-  }
   const who = quorum === offers.length ? 'every provider offers' : 'most providers offer';
   const minors = newestFirst(offers.flatMap(offered));
-  const newest = minors.find((minor) => offers.length - lacking(minor).length >= quorum);
+  const newest = minors.find((it) => offers.length - notOfferedBy(offers, it).length >= quorum);
   if (!newest) return noTarget(offers, `there is no minor that ${who}`);
 
   const start = shiftMinor(newest, -offset);
@@ -57,22 +73,15 @@ function byQuorum(offers: Offer[], quorum: number, offset = 1): Decision {
     return noTarget(offers, why, notGeneralOn(offers, start));
   }
 
-  const next = shiftMinor(target, 1);
-  const beyond = shiftMinor(newest, 1);
-  const awaited = target === start && minors.includes(beyond) ? lacking(beyond) : [];
-  const slow = minors.includes(next) ? notGeneralOn(offers, next) : [];
-  const waits = [
-    awaited.length > 0 && `${beyond} is not offered by ${titlesOf(awaited)}`,
-    slow.length > 0 && `${next} is not generally available on ${titlesOf(slow)}`,
-  ].filter(Boolean);
-  const choice = `${basis}, and ${target} is the first from ${start} down that is generally available on all`;
+  const awaited = target === start ? shiftMinor(newest, 1) : undefined;
+  const [holders, why] = holdUps(offers, target, awaited);
+  const distance = compareMinors(newest, target);
+  const choice = distance === 0 ? 'it' : `${target}, ${distance} lower,`;
   return {
     target,
     ceilings: newestGeneral(offers),
-    heldBackBy: offers
-      .filter((offer) => awaited.includes(offer) || slow.includes(offer))
-      .map(({ provider }) => provider),
-    sentence: `Be on ${target}: ${choice}.${waits.length > 0 ? ` Held back because ${waits.join(', and ')}.` : ''}`,
+    heldBackBy: holders.map(({ provider }) => provider),
+    sentence: `Be on ${target}: ${basis}, and ${choice} is generally available on all.${why}`,
   };
 }
 

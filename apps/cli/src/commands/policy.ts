@@ -1,0 +1,95 @@
+import { chooseTarget, describeDropOff, loadCatalog } from '@refit/catalog';
+import { loadConfig } from '@refit/config';
+import {
+  parseMinor,
+  POLICY_RULES,
+  printable,
+  PROVIDERS,
+  type PolicyRule,
+  type PolicySettings,
+  type Provider,
+  type Verdict,
+} from '@refit/model';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { jsonOption, paint, report, type JsonFlag } from '../output';
+import { table } from '../table';
+
+interface Flags extends JsonFlag {
+  rule?: PolicyRule;
+  offset?: number;
+  providers?: string[];
+  region?: PolicySettings['regions'];
+  date?: string;
+  present?: string;
+}
+
+function parseOffset(text: string): number {
+  if (!/^\d$/.test(text)) throw new InvalidArgumentError('Give a number from 0 to 9.');
+  return Number(text);
+}
+
+function addRegion(text: string, regions: Flags['region']): Flags['region'] {
+  const [name = '', region] = text.split('=');
+  const provider = name.toLowerCase() as Provider;
+  if (!PROVIDERS.includes(provider) || !region) {
+    throw new InvalidArgumentError(`Give one of ${PROVIDERS.join(', ')}, as in eks=eu-west-1.`);
+  }
+  return { ...regions, [provider]: region };
+}
+
+function addFile(file: string, files: string[] = []): string[] {
+  return [...files, file];
+}
+
+function describe(verdict: Verdict, warnDays: number): string {
+  const [header = [], ...rows] = verdict.table;
+  const paragraphs = [
+    table([header.map((cell) => paint('bold', cell)), ...rows.map((row) => row.map(printable))]),
+    paint(verdict.target ? 'bold' : 'red', verdict.sentence),
+    verdict.dropOffs
+      .map((it) => paint(it.days <= warnDays ? 'yellow' : 'reset', describeDropOff(it)))
+      .join('\n'),
+    verdict.notes.map((note) => paint('dim', note)).join('\n'),
+  ];
+  return paragraphs.filter(Boolean).join('\n\n');
+}
+
+async function run(dir: string | undefined, flags: Flags): Promise<void> {
+  const [catalog, config] = await Promise.all([loadCatalog(), loadConfig(dir ?? '.')]);
+  const settings: PolicySettings = {
+    ...config.policy,
+    rule: flags.rule ?? config.policy.rule,
+    offset: flags.offset ?? config.policy.offset,
+    regions: { ...config.policy.regions, ...flags.region },
+  };
+  const verdict = await chooseTarget({
+    catalog,
+    settings,
+    dir,
+    date: flags.date,
+    providerFiles: flags.providers,
+    present: flags.present ? parseMinor(flags.present) : undefined,
+  });
+  report(flags, { ...verdict, target: verdict.target ?? null }, () =>
+    describe(verdict, settings.warnDays),
+  );
+  if (!verdict.target) process.exitCode = 1;
+}
+
+export function define(command: Command): void {
+  command
+    .description('say which Kubernetes version to be on, and why')
+    .argument('[dir]', 'the repository; this folder unless given')
+    .addOption(new Option('--rule <rule>', 'how to choose').choices(POLICY_RULES))
+    .option('--offset <minors>', 'how far to stay behind', parseOffset)
+    .option(
+      '--providers <file>',
+      'a providers file, or saved output of gcloud, aws or az (repeatable)',
+      addFile,
+    )
+    .option('--region <provider=region>', 'ask gcloud, aws or az (repeatable)', addRegion)
+    .option('--date <day>', 'answer for this day, as YYYY-MM-DD')
+    .option('--present <version>', 'the version in use, in place of a scan')
+    .addOption(jsonOption())
+    .action(run);
+}
