@@ -15,4 +15,5 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   catalog: () => import('./catalog'),
 
   // APIs
+  convert: () => import('./convert'),
 };

@@ -1,0 +1,27 @@
+const VENDORED = /(?:^|\/)(?:_?vendor|node_modules|third[_-]?party|Godeps|\.terraform)\//i;
+const TEST_DATA =
+  /(?:^|\/)(?:[_.]*test[_-]?(?:data|fixtures?)|_*fixtures?_*|_*snapshots_*|golden)\/|[._-](?:golden|expected)\.\w+$/i;
+const ARCHIVE =
+  /(?:^|\/)(?:archived?|versioned_docs|(?:old|past|previous)[_-](?:releases|versions))\//i;
+/** `v1.2`, `release-1.2` or `1.2.3` in a name. A bare `1.29` is more often a cluster's version. */
+const RELEASE_NUMBER = /(?<![a-z\d.])(?:(?:v|release[_-])\d+\.\d+|\d+\.\d+\.\d+(?!\.?\d))/i;
+
+const GENERATOR_HEADER =
+  /^\s*(?:#|\/\/).*(?:\bDO NOT EDIT\b|\b(?:auto-?|code |file (?:is|was) (?:\w+ )?)generated\b)/im;
+const GENERATOR_ANNOTATION = 'controller-gen.kubebuilder.io/version:';
+const HEADER_LENGTH = 2000;
+
+export function isVendored(path: string): boolean {
+  return VENDORED.test(path);
+}
+
+/** Why an upgrade must not touch the file: it records the past, or feeds a test that expects it. */
+export function keptAs(path: string): string | undefined {
+  if (TEST_DATA.test(path)) return 'test data';
+  return ARCHIVE.test(path) || RELEASE_NUMBER.test(path) ? 'a past release' : undefined;
+}
+
+/** An edit to such a file would be lost at the next run of its generator. */
+export function isGenerated(text: string): boolean {
+  return GENERATOR_HEADER.test(text.slice(0, HEADER_LENGTH)) || text.includes(GENERATOR_ANNOTATION);
+}

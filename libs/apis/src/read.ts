@@ -1,0 +1,36 @@
+import { isUtf8 } from 'node:buffer';
+import { lstatSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Unreadable } from './yaml/parse';
+import { Source } from './yaml/source';
+
+export const MAX_FILE_MB = 32;
+
+function refusal(path: string, problem: string, remedy: string): Unreadable {
+  return new Unreadable(new Source(path, ''), 0, problem, remedy);
+}
+
+export function assertSmallEnough(path: string, bytes: number): void {
+  if (bytes <= MAX_FILE_MB * 2 ** 20) return;
+  throw refusal(path, `It is larger than ${MAX_FILE_MB} MB.`, 'Split it, or leave it out.');
+}
+
+/** Anything but UTF-8 would not be written back byte for byte. */
+export function sourceOf(path: string, bytes: Buffer): Source {
+  if (!isUtf8(bytes)) throw refusal(path, 'It is not UTF-8 text.', 'Save it as UTF-8.');
+  return new Source(path, bytes.toString());
+}
+
+/** Undefined for what is not a regular file: a link could lead out of the folder. */
+export function readBytes(dir: string, path: string): Buffer | undefined {
+  const file = resolve(dir, path);
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return undefined;
+  assertSmallEnough(path, stats.size);
+  return readFileSync(file);
+}
+
+export function readSource(dir: string, path: string): Source | undefined {
+  const bytes = readBytes(dir, path);
+  return bytes && sourceOf(path, bytes);
+}

@@ -1,0 +1,80 @@
+import { accessSync, constants, realpathSync, statSync } from 'node:fs';
+import { dirname, posix, relative, resolve, sep } from 'node:path';
+import { listFiles, writeWhole } from '@refit/files';
+import { InputError } from '@refit/model';
+import picomatch from 'picomatch';
+import { convertFiles, type FileSet } from './files';
+import { isVendored, keptAs } from './off-limits';
+import type { FileChange, TreeResult } from './report';
+import type { Target } from './target';
+
+export interface TreeOptions extends Target {
+  /** Globs or folders to keep to. What they name is converted even if it looks like test data. */
+  paths?: string[];
+  /** Globs or folders to leave alone. */
+  ignore?: string[];
+  write: boolean;
+}
+
+function matcher(globs: string[]): (path: string) => boolean {
+  const patterns = globs.map((glob) => glob.replace(/\/$/, ''));
+  return picomatch([...patterns, ...patterns.map((glob) => `${glob}/**`)], { dot: true });
+}
+
+/** Checks every file before it writes one, so that a chart is not left half converted. */
+async function writeAll(dir: string, files: FileChange[]): Promise<void> {
+  for (const { path } of files) {
+    try {
+      accessSync(resolve(dir, path), constants.W_OK);
+      accessSync(dirname(resolve(dir, path)), constants.W_OK);
+    } catch (cause) {
+      const remedy = 'Make it and its folder writable. Nothing was changed.';
+      throw new InputError(`${path} cannot be written.`, remedy, { cause });
+    }
+  }
+  for (const { path, after } of files) await writeWhole(resolve(dir, path), after);
+}
+
+async function convert(files: FileSet, target: Target, write: boolean): Promise<TreeResult> {
+  const result = convertFiles(files, target);
+  if (write) await writeAll(files.dir, result.files);
+  return result;
+}
+
+/**
+ * Converts a repository for an upgrade. Vendored, generated and test-data files and past releases
+ * stay as they are. Without `write` it runs no helm, and parses only files in which something is due.
+ */
+export async function convertTree(dir: string, options: TreeOptions): Promise<TreeResult> {
+  const { paths: globs = [], ignore = [], to, servedBy, write } = options;
+  const isWanted = globs.length > 0 ? matcher(globs) : (path: string) => !keptAs(path);
+  const isIgnored = matcher(ignore);
+  const paths = (await listFiles(dir)).filter(
+    (path) => !isVendored(path) && isWanted(path) && !isIgnored(path),
+  );
+  return convert({ dir, paths, named: new Set(), spareGenerated: true }, { to, servedBy }, write);
+}
+
+/** Converts the files and folders that a person named, relative to `dir`. */
+export async function convertPaths(
+  dir: string,
+  given: string[],
+  { write, ...target }: Target & { write: boolean },
+): Promise<TreeResult> {
+  const paths = new Set<string>();
+  const named = new Set<string>();
+  for (const name of given) {
+    const stats = statSync(resolve(dir, name), { throwIfNoEntry: false });
+    if (!stats?.isFile() && !stats?.isDirectory()) {
+      const remedy = 'Give manifests, charts or folders, or - for standard input.';
+      throw new InputError(`${name} is not a file or a folder.`, remedy);
+    }
+    const real = realpathSync(resolve(dir, name));
+    const inside = relative(realpathSync(dir), real);
+    const path = (inside.startsWith('..') ? real : inside).replaceAll(sep, '/');
+    if (stats.isFile()) named.add(path);
+    const below = stats.isFile() ? [''] : await listFiles(real);
+    for (const file of below) if (!isVendored(file)) paths.add(posix.join(path, file));
+  }
+  return convert({ dir, paths: [...paths], named, spareGenerated: false }, target, write);
+}
