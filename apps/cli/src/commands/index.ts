@@ -7,6 +7,8 @@ interface CommandModule {
 /** In the order of `refit --help`. */
 export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // In a working tree
+  scan: () => import('./scan'),
+  check: () => import('./check'),
 
   // As a workflow
 

@@ -1,0 +1,146 @@
+import { join } from 'node:path';
+import { writeWhole } from '@refit/files';
+import { messageOf, minorNumber, RefitError, type Move, type Unsure } from '@refit/model';
+import { offsetsOf, type Anchor } from './anchors';
+import { confirmHcl } from './confirm-hcl';
+import { groupBy } from './groups';
+import { directiveAt } from './judge/user';
+import { Lines } from './lines';
+import { isInside, load } from './sources';
+import { compareVersions, tokenAt } from './spelling';
+
+export interface Applied {
+  moved: Move[];
+  left: Unsure[];
+}
+
+interface Edit {
+  start: number;
+  end: number;
+  move: Move;
+}
+
+interface Rewrite {
+  path: string;
+  before: string;
+  after: string;
+}
+
+function standsAt(text: string, offset: number, value: string): boolean {
+  const next = text.slice(offset + value.length, offset + value.length + 8);
+  return text.startsWith(value, offset) && !/^(?:\.?\d|@sha256)/.test(next);
+}
+
+/** Where the move's old value ends, if it stands at `offset`. Its patch may have changed since. */
+function endOfOld(text: string, offset: number, move: Move): number | undefined {
+  if (standsAt(text, offset, move.from)) return offset + move.from.length;
+  const [old, now] = [tokenAt(move.from, 0), tokenAt(text, offset)];
+  if (!old || !now || old.text !== move.from || !move.minors) return undefined;
+  const isSame =
+    now.major === old.major &&
+    now.minor === old.minor &&
+    now.suffix === old.suffix &&
+    !now.digest === !old.digest;
+  return isSame ? now.end : undefined;
+}
+
+function isMade(text: string, offset: number, move: Move): boolean {
+  if (standsAt(text, offset, move.to)) return true;
+  const [now, wanted] = [tokenAt(text, offset), tokenAt(move.to, 0)];
+  if (!now || now.major !== wanted?.major) return false;
+  return move.minors
+    ? now.minor >= minorNumber(move.minors.to)
+    : compareVersions(now.text, move.to) >= 0;
+}
+
+function findEdits(lines: Lines, moves: Move[]): { edits: Edit[]; left: Unsure[] } {
+  const edits = new Map<number, Edit>();
+  const left: Unsure[] = [];
+  for (const move of moves) {
+    const offsets = offsetsOf(lines, move.anchor as Anchor).filter(
+      (offset) => directiveAt(lines, lines.lineOf(offset)) !== 'ignore',
+    );
+    const [edit, ...rivals] = offsets.flatMap((start) => {
+      const end = endOfOld(lines.text, start, move);
+      return end === undefined || edits.has(start) ? [] : [{ start, end, move }];
+    });
+    const isDone = offsets.some((offset) => isMade(lines.text, offset, move));
+    if (edit && rivals.length === 0 && !isDone) edits.set(edit.start, edit);
+    else if (edit || !isDone) left.push(leave(move, `${move.from} is no longer where it was`));
+  }
+  return { edits: [...edits.values()].sort((a, b) => a.start - b.start), left };
+}
+
+function leave({ path, line, to }: Move, why: string): Unsure {
+  return { path, line, reason: `${why}; set it to ${to} by hand` };
+}
+
+function splice(text: string, edits: Edit[]): string {
+  const pieces = edits.map(
+    ({ start, move }, index) => text.slice(edits[index - 1]?.end ?? 0, start) + move.to,
+  );
+  return pieces.join('') + text.slice(edits.at(-1)?.end ?? 0);
+}
+
+/** Hops of one pin share an anchor, and each is made on the text that the one before left. */
+function roundsOf(moves: Move[]): Move[][] {
+  const pins = [...groupBy(moves, ({ anchor }) => JSON.stringify(anchor)).values()];
+  const count = Math.max(...pins.map((hops) => hops.length));
+  return Array.from({ length: count }, (_, round) => pins.flatMap((hops) => hops[round] ?? []));
+}
+
+function rewrite(dir: string, path: string, moves: Move[]): Applied & Partial<Rewrite> {
+  const { text: before, problem = 'the file is gone' } = load(dir, path);
+  if (before === undefined || !isInside(dir, path))
+    return { moved: [], left: moves.map((move) => leave(move, problem)) };
+  const mark = before.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const applied: Applied = { moved: [], left: [] };
+  let text = before.slice(mark.length);
+  for (const round of roundsOf(moves)) {
+    const { edits, left } = findEdits(new Lines(text), round);
+    text = splice(text, edits);
+    applied.moved.push(...edits.map(({ move }) => move));
+    applied.left.push(...left);
+  }
+  if (applied.moved.length === 0) return applied;
+  if (!confirmHcl(path, before.slice(mark.length), text, applied.moved)) {
+    return {
+      moved: [],
+      left: moves.map((move) => leave(move, 'the edit would change more than the version')),
+    };
+  }
+  return { ...applied, before, after: mark + text };
+}
+
+async function writeAll(dir: string, rewrites: Rewrite[]): Promise<void> {
+  for (const [index, { path, after }] of rewrites.entries()) {
+    try {
+      await writeWhole(join(dir, path), after);
+    } catch (cause) {
+      for (const written of rewrites.slice(0, index))
+        await writeWhole(join(dir, written.path), written.before);
+      throw new RefitError(
+        `Could not write ${path}, so no pin was moved: ${messageOf(cause)}`,
+        'Make the file and its folder writable, and try again.',
+        { cause },
+      );
+    }
+  }
+}
+
+/**
+ * Finds each pin again in today's files and writes its new value: in all files, or in none.
+ * A move that is already made is in neither list of the result.
+ */
+export async function applyMoves(dir: string, moves: Move[]): Promise<Applied> {
+  const applied: Applied = { moved: [], left: [] };
+  const rewrites: Rewrite[] = [];
+  for (const [path, own] of groupBy(moves, (move) => move.path)) {
+    const { moved, left, before, after } = rewrite(dir, path, own);
+    applied.moved.push(...moved);
+    applied.left.push(...left);
+    if (before !== undefined && after !== undefined) rewrites.push({ path, before, after });
+  }
+  await writeAll(dir, rewrites);
+  return applied;
+}

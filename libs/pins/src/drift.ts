@@ -1,0 +1,111 @@
+import type { PinSettings, Place } from '@refit/model';
+import { groupBy } from './groups';
+import type { Judgement } from './judge';
+import type { Companion } from './judge/tools';
+import { placeOf } from './judge/user';
+import { newestOf } from './lists';
+import { isGoMod } from './paths';
+import { compareVersions, plainVersion } from './spelling';
+import { declaredLists, isUpgradeFrom, publishedTwins, windowOf } from './window';
+
+/** A version that lags the rest of the repository. */
+export interface Drift extends Place {
+  version: string;
+  /** What the rest is on. */
+  expected: string;
+  reason: string;
+}
+
+/** Each tool that another image has at a later release of the same major, with that release. */
+export function laggingTools(companions: Companion[]): [Companion, Companion][] {
+  const inImages = companions.filter(({ tool, path }) => tool !== 'kind' && !isGoMod(path));
+  return [...groupBy(inImages, ({ tool, token }) => `${tool} ${token.major}`).values()].flatMap(
+    (same) => {
+      const newest = same.reduce((a, b) =>
+        compareVersions(a.token.text, b.token.text) >= 0 ? a : b,
+      );
+      return same
+        .filter(
+          ({ path, token }) =>
+            path !== newest.path && compareVersions(token.text, newest.token.text) < 0,
+        )
+        .map((lagging): [Companion, Companion] => [lagging, newest]);
+    },
+  );
+}
+
+function toolDrift({ companions }: Judgement): Drift[] {
+  return laggingTools(companions).map(([{ path, line, token, tool }, newest]) => {
+    const expected = plainVersion(newest.token);
+    return {
+      path,
+      line,
+      version: plainVersion(token),
+      expected,
+      reason: `${tool} is ${expected} in ${newest.path}`,
+    };
+  });
+}
+
+/** A go.mod may be on another minor than the clusters, but not on two. */
+function moduleDrift({ pins }: Judgement): Drift[] {
+  const direct = pins.filter(({ path, after }) => isGoMod(path) && !after.includes('// indirect'));
+  return [...groupBy(direct, ({ path }) => path).values()].flatMap((modules) => {
+    const selected = [
+      ...new Map(
+        modules.filter(({ role }) => role === 'value').map((pin) => [pin.names[0], pin]),
+      ).values(),
+    ];
+    const newest = Math.max(...selected.map(({ minor }) => minor));
+    return selected
+      .filter(({ minor }) => minor < newest)
+      .map(({ path, line, minor }) => ({
+        path,
+        line,
+        version: `1.${minor}`,
+        expected: `1.${newest}`,
+        reason: `other Kubernetes modules in this file are on 1.${newest}`,
+      }));
+  });
+}
+
+function pinDrift(judgement: Judgement, settings: PinSettings): Drift[] {
+  const window = windowOf(judgement);
+  const [oldest = 0, newest = 0] = [window[0], window.at(-1)];
+  const listed = new Set(judgement.lists.flatMap(({ members }) => members));
+  const twins = publishedTwins(judgement.pins);
+  const rest =
+    oldest === newest ? `the rest is on 1.${newest}` : `the window is 1.${oldest} to 1.${newest}`;
+  const singles = judgement.pins
+    .filter(
+      (pin) =>
+        pin.subject !== 'module' && !listed.has(pin) && !twins.has(pin) && !placeOf(pin, settings),
+    )
+    .filter((pin) => pin.minor < oldest - Number(isUpgradeFrom(pin)))
+    .map(({ path, line, minor }) => ({
+      path,
+      line,
+      version: `1.${minor}`,
+      expected: `1.${oldest}`,
+      reason: `1.${minor} lags: ${rest}`,
+    }));
+  const lists = declaredLists(judgement).flatMap((list) => {
+    const last = list.members.find(({ minor }) => minor === newestOf(list));
+    if (!last || last.minor >= newest - Number(isUpgradeFrom(last)) || placeOf(last, settings))
+      return [];
+    return [
+      {
+        path: last.path,
+        line: last.line,
+        version: `1.${last.minor}`,
+        expected: `1.${newest}`,
+        reason: `this list ends at 1.${last.minor}, but ${rest}`,
+      },
+    ];
+  });
+  return [...singles, ...lists];
+}
+
+export function findDrift(judgement: Judgement, settings: PinSettings): Drift[] {
+  return [...pinDrift(judgement, settings), ...moduleDrift(judgement), ...toolDrift(judgement)];
+}

@@ -1,0 +1,35 @@
+import type { PinKind, Provider } from '@refit/model';
+import type { Mention } from '../mentions';
+import { isCi, isDockerfile, isDocs, isHcl } from '../paths';
+import { wordsOf } from './names';
+import type { Subject } from './verdict';
+
+const PROVIDER_WORDS: [Provider, RegExp][] = [
+  ['gke', /\b(?:gke|gcloud container|google container|kubernetes engine)\b/],
+  ['eks', /\b(?:eks|eksctl)\b/],
+  ['aks', /\b(?:aks|azurerm)\b/],
+];
+
+/** The provider that runs this version, from the nearest evidence that names exactly one. */
+export function providerOf(mention: Mention, subject: Subject): Provider | undefined {
+  if (subject !== 'kubernetes') return undefined;
+  const { names, command, notes = '', uses = [], path, lines } = mention;
+  const used = uses.flatMap((use) => [...use.names, use.notes]).join(' ');
+  const group = /^apiVersion: (\S+)/m.exec(lines.text)?.[1] ?? '';
+  for (const evidence of [names.join(' '), command, notes, used, group, path]) {
+    const words = wordsOf(evidence).join(' ');
+    const named = PROVIDER_WORDS.filter(([, pattern]) => pattern.test(words));
+    if (named.length === 1) return named[0]?.[0];
+  }
+  return undefined;
+}
+
+export function kindOf(path: string, subject: Subject): PinKind {
+  if (subject === 'module') return 'client-go';
+  if (subject === 'doc-link') return 'doc-links';
+  if (isHcl(path)) return 'terraform';
+  if (isDocs(path)) return 'docs';
+  if (isCi(path)) return 'ci';
+  const isTool = subject === 'kubectl' || subject === 'kubectl-image';
+  return isTool || (isDockerfile(path) && subject !== 'kind-image') ? 'kubectl' : 'dev-clusters';
+}

@@ -1,0 +1,98 @@
+import type { Subject } from './verdict';
+
+function words(list: string): Set<string> {
+  return new Set(list.split(' '));
+}
+
+const VERSION_WORDS = words('version versions ver vers release releases tag tags semver');
+
+/** Words that say nothing of whose version it is. */
+const NEUTRAL = words(
+  'default defaults value values image images img node nodes base latest current stable supported target ' +
+    'test tests tested testing e2e ci dev local minor full patch matrix include list options with env ' +
+    'spec template topology metadata config cluster clusters server client bin binary binaries cli ' +
+    'upgrade from to new next old prev previous max maximum newest oldest allowed ref setup install ' +
+    'installer action tool use and or for the of v docker assets channel name id api args vars variables ' +
+    'extract locals inputs params global desired initial management workload mgmt schema number string',
+);
+
+const SUBJECTS: Record<string, Subject> = {
+  kubernetes: 'kubernetes',
+  k8s: 'kubernetes',
+  kube: 'kubernetes',
+  kubelet: 'kubernetes',
+  kubeadm: 'kubernetes',
+  apiserver: 'kubernetes',
+  eks: 'kubernetes',
+  gke: 'kubernetes',
+  aks: 'kubernetes',
+  kubectl: 'kubectl',
+  kind: 'kind-image',
+  kindest: 'kind-image',
+  k3s: 'distribution',
+  k3d: 'distribution',
+  k0s: 'distribution',
+  rke2: 'distribution',
+  microk8s: 'distribution',
+  envtest: 'own-patches',
+  crictl: 'own-patches',
+};
+
+/** These name Kubernetes only directly before "version". */
+const CLUSTER_VERSION =
+  /\b(?:cluster|master|control ?plane|orchestrator|node|(?:node ?)(?:pool|group)s?) ver(?:sions?)?\b/;
+const OWN_PATCHES =
+  /\b(?:(?:cluster|kubernetes) autoscaler|cri tools|kubebuilder (?:tools|assets))(?: (?:image|version|tag))*$/;
+const LIMITS = words(
+  'min minimum minimal least lowest floor since deprecated removed introduced constraint required compat compatibility emulated legacy skip unsupported',
+);
+
+export function wordsOf(name: string): string[] {
+  return name
+    .replace(/(?:micro)?k[038][sd]|e2e|rke2|versions?/gi, (word) => `_${word.toLowerCase()}_`)
+    .replace(/([a-z])([A-Z])|([A-Z])(?=[A-Z][a-z])/g, '$1$3_$2')
+    .toLowerCase()
+    .split(/[^a-z0-9]+/)
+    .filter(Boolean);
+}
+
+function isNeutral(word: string): boolean {
+  return NEUTRAL.has(word) || VERSION_WORDS.has(word) || /^v?\d+$/.test(word);
+}
+
+/** Whether a name, such as `default` or `image_tag`, leaves it to the name around it. */
+export function isGeneric(name: string): boolean {
+  return wordsOf(name).every(isNeutral);
+}
+
+export function saysVersion(name: string): boolean {
+  return wordsOf(name).some((word) => VERSION_WORDS.has(word));
+}
+
+/** Whether a name says that its version is a bound. GKE's `min_master_version` is what it runs. */
+export function saysLimit(name: string): boolean {
+  const all = wordsOf(name);
+  return all.some((word) => LIMITS.has(word)) && !all.includes('master');
+}
+
+export function saysUpgradeFrom(name: string): boolean {
+  return wordsOf(name).some((word) => /^(?:from|prev|previous|old|prior)$/.test(word));
+}
+
+/**
+ * Whose version a name says it is. In `KUBE_LINTER_VERSION` another word comes between the
+ * subject and "version", so it is that word's.
+ */
+export function subjectOfName(name: string): Subject | undefined {
+  const all = wordsOf(name.replace(/@.*/, ''));
+  const phrase = all.join(' ');
+  if (OWN_PATCHES.test(phrase)) return 'own-patches';
+  const last = all.findLastIndex((word) => Object.hasOwn(SUBJECTS, word));
+  const rest = all.slice(last + 1);
+  const versionAt = rest.findIndex((word) => VERSION_WORDS.has(word));
+  const between = versionAt < 0 ? rest : rest.slice(0, versionAt);
+  if (!(last >= 0 && between.every(isNeutral)) && !CLUSTER_VERSION.test(phrase)) return undefined;
+  if (all.includes('minikube')) return 'minikube';
+  const named = all.filter((word) => Object.hasOwn(SUBJECTS, word)).map((word) => SUBJECTS[word]);
+  return named.findLast((subject) => subject !== 'kubernetes') ?? 'kubernetes';
+}

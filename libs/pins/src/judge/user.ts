@@ -1,0 +1,68 @@
+import type { PinSettings } from '@refit/model';
+import picomatch from 'picomatch';
+import type { Lines } from '../lines';
+import type { Mention } from '../mentions';
+import type { Verdict } from './verdict';
+
+const DIRECTIVE = /refit:\s*(ignore|pin)\b/i;
+const WHOLE_LINE_COMMENT = /^\s*(?:#|\/\/|<!--|\/\*|\{\{-? *\/\*|;|--|\.\. )/;
+
+/** An empty list of globs means every path. */
+export function matcherOf(globs: string[]): (path: string) => boolean {
+  const trimmed = globs.map((glob) => glob.replace(/^\.?\/|\/$/g, '') || '**');
+  return picomatch(globs.length > 0 ? trimmed.flatMap((glob) => [glob, `${glob}/**`]) : '**', {
+    dot: true,
+  });
+}
+
+/** What a `refit:` comment says: one on the line itself, or on a line of its own just above. */
+export function directiveAt(lines: Lines, line: number): string | undefined {
+  const above = WHOLE_LINE_COMMENT.test(lines.at(line - 1)) ? lines.at(line - 1) : '';
+  return (DIRECTIVE.exec(lines.at(line)) ?? DIRECTIVE.exec(above))?.[1]?.toLowerCase();
+}
+
+export interface UserRules {
+  isIgnored(path: string): boolean;
+  /** Whether a pattern names this path, which is then read even if it looks generated. */
+  isWanted(path: string): boolean;
+  judge(mention: Mention): Verdict | undefined;
+}
+
+export function userRules(settings: PinSettings): UserRules {
+  const patterns = settings.patterns.map(({ paths, match, kind }) => ({
+    isNamed: paths.length > 0 && !paths.every((glob) => /^[*/]+$/.test(glob)),
+    covers: matcherOf(paths),
+    expression: new RegExp(match, 'dgm'),
+    kind,
+  }));
+
+  function judge({ path, lines, line, token }: Mention): Verdict | undefined {
+    const pin = { subject: token.major === 0 ? 'module' : 'kubernetes', standing: 'pin' } as const;
+    const pattern = patterns.find(
+      ({ covers, expression }) =>
+        covers(path) &&
+        [...lines.text.matchAll(expression)].some(({ indices }) => {
+          const [start = 0, end = 0] = indices?.groups?.version ?? [];
+          return start < token.end && token.start < end;
+        }),
+    );
+    if (pattern) return { ...pin, kind: pattern.kind, reason: 'matches a pattern in refit.yaml' };
+    return directiveAt(lines, line) === 'pin' ? { ...pin, reason: 'marked refit: pin' } : undefined;
+  }
+
+  return {
+    isIgnored: settings.ignore.length > 0 ? matcherOf(settings.ignore) : () => false,
+    isWanted: (path) => patterns.some(({ isNamed, covers }) => isNamed && covers(path)),
+    judge,
+  };
+}
+
+/** The place in the window that `refit.yaml` gives to a pin. */
+export function placeOf(
+  { path, lines, line }: Mention,
+  settings: PinSettings,
+): PinSettings['places'][number] | undefined {
+  return settings.places.find(
+    ({ paths, match = '' }) => matcherOf(paths)(path) && lines.at(line).includes(match),
+  );
+}

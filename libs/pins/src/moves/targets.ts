@@ -1,0 +1,126 @@
+import type { Catalog } from '@refit/catalog';
+import {
+  minorNumber,
+  PROVIDERS,
+  type Minor,
+  type PinSettings,
+  type Provider,
+  type Unsure,
+} from '@refit/model';
+import { groupBy } from '../groups';
+import type { Judgement } from '../judge';
+import { placeOf } from '../judge/user';
+import type { Pin } from '../judge/verdict';
+import { newestOf } from '../lists';
+import { isGoMod } from '../paths';
+import type { Progress } from '../progress';
+import { isUpgradeFrom, publishedTwins } from '../window';
+
+export interface Aim {
+  to: number;
+  /** The oldest minor that is supported afterwards. */
+  oldest: number;
+  catalog: Catalog;
+  settings: PinSettings;
+  ceilings?: Partial<Record<Provider, Minor>>;
+  /** Absent where no window is declared. */
+  progress?: Progress;
+}
+
+export interface Targets {
+  minors: Map<Pin, number>;
+  unsure: Unsure[];
+  notes: string[];
+}
+
+/** The newest minor up to `to` that a provider is not known to lack. */
+function ceilingOf(provider: Provider, { to, catalog, ceilings }: Aim): number {
+  const given = ceilings?.[provider];
+  if (given) return Math.min(to, minorNumber(given));
+  const today = new Date().toISOString().slice(0, 10);
+  let minor = to;
+  while ((catalog.releases[`1.${minor}`]?.providers[provider].ga ?? '') > today) minor -= 1;
+  return minor;
+}
+
+function placedByUser(pin: Pin, { to, oldest, settings }: Aim): number | undefined {
+  const place = placeOf(pin, settings);
+  if (!place) return undefined;
+  return place.behind === 'oldest' ? oldest : to - place.behind;
+}
+
+/** Pins that stand for one version: a go.mod's lockstep modules, or both versions in one URL. */
+function unitOf(pin: Pin): unknown {
+  if (isGoMod(pin.path)) return pin.path;
+  return pin.subject === 'doc-link'
+    ? `${pin.path}:${pin.line}:${pin.before.lastIndexOf('//')}`
+    : pin;
+}
+
+function leaderOf(unit: Pin[]): Pin | undefined {
+  const newestFirst = unit.toSorted((a, b) => b.minor - a.minor);
+  const clients = unit.filter(({ names }) => names[0] === 'k8s.io/client-go');
+  return clients.find(({ before }) => before.includes('=>')) ?? clients[0] ?? newestFirst[0];
+}
+
+function targetOfSingle(pin: Pin, aim: Aim): number | 'unknown' {
+  const { to, progress } = aim;
+  const placed = placedByUser(pin, aim);
+  if (placed !== undefined) return placed;
+  const cap = isUpgradeFrom(pin) ? to - 1 : to;
+  if (!progress || pin.minor >= cap) return cap;
+  const shift = progress.shiftOf(pin);
+  return shift === 'unknown' ? shift : Math.min(cap, pin.minor + shift);
+}
+
+/** Decides which minor each pin goes to, by its place in the window. */
+export function chooseTargets({ pins, lists }: Judgement, aim: Aim): Targets {
+  const minors = new Map<Pin, number>();
+  const unsure: Unsure[] = [];
+  const held = new Set<Provider>();
+
+  function capped(pin: Pin, minor: number): number {
+    const ceiling = pin.provider ? ceilingOf(pin.provider, aim) : minor;
+    if (pin.provider && ceiling < minor && pin.minor < minor) held.add(pin.provider);
+    return Math.min(minor, ceiling);
+  }
+
+  for (const list of lists) {
+    const newest = newestOf(list);
+    const ends = list.members.map((member) =>
+      capped(member, placedByUser(member, aim) ?? aim.to - Number(isUpgradeFrom(member))),
+    );
+    const shift = Math.max(0, Math.min(...ends) - newest);
+    for (const member of list.members) minors.set(member, member.minor + shift);
+  }
+  for (const unit of groupBy(
+    pins.filter((pin) => !minors.has(pin)),
+    unitOf,
+  ).values()) {
+    const leader = leaderOf(unit);
+    if (!leader) continue;
+    const target = targetOfSingle(leader, aim);
+    if (target === 'unknown') {
+      unsure.push({
+        path: leader.path,
+        line: leader.line,
+        reason: `the window ends at 1.${aim.to} already, and this pin may have moved with it`,
+      });
+    } else {
+      for (const pin of unit) minors.set(pin, Math.max(pin.minor, capped(pin, target)));
+    }
+  }
+  const listed = new Set(lists.flatMap(({ members }) => members));
+  for (const [published, draft] of publishedTwins(pins)) {
+    if (!listed.has(published))
+      minors.set(
+        published,
+        Math.max(published.minor, Math.min(aim.to, minors.get(draft) ?? draft.minor)),
+      );
+  }
+  const notes = PROVIDERS.filter((provider) => held.has(provider)).map(
+    (provider) =>
+      `${provider.toUpperCase()} does not offer 1.${aim.to} yet, so its pins stop at 1.${ceilingOf(provider, aim)}.`,
+  );
+  return { minors, unsure, notes };
+}

@@ -1,0 +1,62 @@
+import { createRequire } from 'node:module';
+import { Language, Parser, type Node } from 'web-tree-sitter';
+
+/** An attribute, an entry of an object or a block, copied out of the parser's memory. */
+export interface Scope {
+  start: number;
+  end: number;
+  /** The key; for a block, its type. */
+  name: string;
+  /** A block's labels. */
+  labels?: string[];
+}
+
+export interface HclSyntax {
+  /** Outer scopes come before those inside them. */
+  scopes: Scope[];
+  brokenAt?: number;
+}
+
+export type HclParser = (text: string) => HclSyntax;
+
+let parser: Promise<Parser> | undefined;
+
+async function loadParser(): Promise<Parser> {
+  await Parser.init();
+  const grammar = createRequire(import.meta.url).resolve(
+    '@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm',
+  );
+  return new Parser().setLanguage(await Language.load(grammar));
+}
+
+function unquoted(node: Node | null): string {
+  return node?.text.replaceAll('"', '') ?? '';
+}
+
+function scopeOf(node: Node): Scope {
+  const scope = {
+    start: node.startIndex,
+    end: node.endIndex,
+    name: unquoted(node.firstNamedChild),
+  };
+  if (node.type !== 'block') return scope;
+  const heading = node.namedChildren.filter(
+    ({ type }) => type === 'string_lit' || type === 'identifier',
+  );
+  return { ...scope, labels: heading.slice(1).map(unquoted) };
+}
+
+export async function hclParser(): Promise<HclParser> {
+  const ready = await (parser ??= loadParser());
+  return (text) => {
+    const tree = ready.parse(text);
+    if (!tree) return { scopes: [], brokenAt: 1 };
+    const root = tree.rootNode;
+    const scopes = root.descendantsOfType(['block', 'attribute', 'object_elem']).map(scopeOf);
+    const brokenAt = root.hasError
+      ? (root.descendantsOfType('ERROR')[0]?.startPosition.row ?? 0) + 1
+      : undefined;
+    tree.delete();
+    return { scopes, brokenAt };
+  };
+}

@@ -1,0 +1,88 @@
+/** A version as it is written, taken apart so that another can be written the same way. */
+export interface Spelling {
+  text: string;
+  prefix: string;
+  major: number;
+  separator: string;
+  minor: number;
+  /** Digits, or a wildcard such as `x`. */
+  patch?: string;
+  /** What a distribution or a build adds, such as `-k3s1` or `-gke.1200`. */
+  suffix: string;
+  digest?: string;
+}
+
+export interface Token extends Spelling {
+  start: number;
+  end: number;
+}
+
+const START = String.raw`(?<!\d|\d\.|[a-uw-z%#](?<!k8s|kube|kubernetes))(?<prefix>(?<![a-z])v)?`;
+const NUMBERS = String.raw`(?<major>\d{1,2})(?<separator>\\?\.|[-_])(?<minor>0|[1-9]\d?)(?!\d)`;
+const PATCH = String.raw`(?:\k<separator>(?<patch>\d+|[x*](?![a-z])))?(?!\.?\d|%|[a-z])`;
+const BUILD = String.raw`(?:k3s|k0s|rke2|gke|eks|do\.|lke|aliyun|rancher|vmware|debian|alpha|beta|rc|dev\b|snapshot|incompatible|r\d|\d(?!\.[1-9]\d?\b))`;
+const SUFFIX = String.raw`(?<suffix>[-+]${BUILD}(?:[\w+-]|\.(?=\d))*)?`;
+const DIGEST = String.raw`(?:@(?<digest>sha256:[0-9a-f]{64}))?`;
+const VERSION = new RegExp(START + NUMBERS + PATCH + SUFFIX + DIGEST, 'iy');
+
+/** Where a version may start. It is far cheaper to search for than `VERSION`. */
+const HINT = /\d(?:\\?\.|[-_])\d/g;
+
+/** The version that starts exactly at `start`. */
+export function tokenAt(text: string, start: number): Token | undefined {
+  VERSION.lastIndex = start;
+  const match = VERSION.exec(text);
+  if (!match?.groups) return undefined;
+  const { prefix = '', major, separator = '.', minor, patch, suffix = '', digest } = match.groups;
+  return {
+    text: match[0],
+    prefix,
+    major: Number(major),
+    separator,
+    minor: Number(minor),
+    patch,
+    suffix,
+    digest,
+    start,
+    end: start + match[0].length,
+  };
+}
+
+export function findTokens(text: string): Token[] {
+  const tokens: Token[] = [];
+  HINT.lastIndex = 0;
+  for (let hint = HINT.exec(text); hint; hint = HINT.exec(text)) {
+    const start = /\d/.test(text.charAt(hint.index - 1)) ? hint.index - 1 : hint.index;
+    const prefixed = /v/i.test(text.charAt(start - 1)) ? tokenAt(text, start - 1) : undefined;
+    const token = prefixed ?? tokenAt(text, start);
+    if (token) tokens.push(token);
+    HINT.lastIndex = token?.end ?? hint.index + 1;
+  }
+  return tokens;
+}
+
+export function hasPatch(spelling: Spelling): boolean {
+  return /^\d/.test(spelling.patch ?? '');
+}
+
+/** `1.29.3` or `1.29`, whatever the spelling. */
+export function plainVersion(spelling: Spelling): string {
+  const minor = `${spelling.major}.${spelling.minor}`;
+  return hasPatch(spelling) ? `${minor}.${spelling.patch}` : minor;
+}
+
+/** Writes `version`, such as `1.30.4`, in the manner of `old`. */
+export function respell(old: Spelling, version: string, digest?: string): string {
+  const [major, minor, patch] = version.replace(/^v/, '').split('.');
+  const parts = [major, minor, hasPatch(old) ? patch : old.patch];
+  const numbers = parts.filter((part) => part !== undefined).join(old.separator);
+  // A distribution counts its builds of each patch from 1.
+  const suffix = old.suffix.replace(/(?<=k3s|rke2r)\d+/, '1');
+  return old.prefix + numbers + suffix + (old.digest && digest ? `@${digest}` : '');
+}
+
+export function compareVersions(a: string, b: string): number {
+  const [left = [], right = []] = [a, b].map((text) => text.match(/\d+/g)?.map(Number));
+  const differences = [0, 1, 2].map((part) => (left[part] ?? 0) - (right[part] ?? 0));
+  return differences.find((difference) => difference !== 0) ?? 0;
+}

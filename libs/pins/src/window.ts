@@ -1,0 +1,58 @@
+import { groupBy } from './groups';
+import type { Judgement } from './judge';
+import { saysUpgradeFrom } from './judge/names';
+import type { Pin } from './judge/verdict';
+import { newestOf, spanOf, type List } from './lists';
+
+/** Each pin under a published key, such as `supported`, with its twin under `dev_supported`. */
+export function publishedTwins(pins: Pin[]): Map<Pin, Pin> {
+  const drafts = new Map(pins.map((pin) => [`${pin.path} ${pin.names[0]?.toLowerCase()}`, pin]));
+  const twins = new Map<Pin, Pin>();
+  for (const pin of pins.filter(({ kind }) => kind === 'docs')) {
+    const draft = drafts.get(`${pin.path} dev_${pin.names[0]?.toLowerCase()}`);
+    if (draft) twins.set(pin, draft);
+  }
+  return twins;
+}
+
+/** The lists that can declare the window: those that reach the newest minor of any list. */
+export function declaredLists({ pins, lists }: Judgement): List[] {
+  const twins = publishedTwins(pins);
+  return lists.filter(({ members }) => !members.some((member) => twins.has(member)));
+}
+
+/** The list that speaks for the project: among the newest, the one that is repeated most. */
+export function leadingList(lists: List[]): List | undefined {
+  const newest = Math.max(...lists.map(newestOf));
+  const alike = groupBy(
+    lists.filter((list) => newestOf(list) === newest),
+    (list) => spanOf(list).join(),
+  );
+  const [repeated] = [...alike].sort(
+    ([a, first], [b, second]) => second.length - first.length || b.length - a.length,
+  );
+  return repeated?.[1][0];
+}
+
+export function isUpgradeFrom(pin: Pin): boolean {
+  return pin.role === 'value' && saysUpgradeFrom(pin.names[0] ?? '');
+}
+
+/** The minor that most pins are on. Go modules and links count only where nothing else does. */
+export function prevailingMinor(pins: Pin[]): number | undefined {
+  const firm = pins.filter(
+    (pin) => pin.subject !== 'module' && pin.subject !== 'doc-link' && !isUpgradeFrom(pin),
+  );
+  const live = firm.filter(({ kind }) => kind !== 'docs');
+  const counted = [live, firm, pins].find((some) => some.length > 0) ?? [];
+  const byMinor = [...groupBy(counted, ({ minor }) => minor)];
+  return byMinor.sort(([a, first], [b, second]) => second.length - first.length || b - a)[0]?.[0];
+}
+
+/** The minors that the project supports, oldest first; none where it has no pins. */
+export function windowOf(judgement: Judgement): number[] {
+  const leader = leadingList(declaredLists(judgement));
+  if (leader) return spanOf(leader);
+  const minor = prevailingMinor(judgement.pins);
+  return minor === undefined ? [] : [minor];
+}
