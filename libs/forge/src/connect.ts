@@ -3,6 +3,8 @@ import { LRUCache } from 'lru-cache';
 import type { Forge } from './forge';
 import { giteaToken } from './gitea/api';
 import { GiteaForge } from './gitea/forge';
+import { githubCredential } from './github/credential';
+import { GitHubForge } from './github/forge';
 import { LocalForge } from './local/forge';
 
 /** A connection remembers what seldom changes, so each repository keeps one per credential. */
@@ -18,6 +20,10 @@ function connection(repo: Repo, account: string, connect: () => Forge): Forge {
 /** Takes credentials from the environment. It sends no request, and is cheap to call again. */
 export async function connectForge(repo: Repo): Promise<Forge> {
   if (repo.forge === 'local') return new LocalForge(repo);
-  const token = giteaToken(repo);
-  return connection(repo, token, () => new GiteaForge(repo, token));
+  if (repo.forge === 'gitea') {
+    const token = giteaToken(repo);
+    return connection(repo, token, () => new GiteaForge(repo, token));
+  }
+  const credential = await githubCredential(repo);
+  return connection(repo, credential.id, () => new GitHubForge(repo, credential));
 }

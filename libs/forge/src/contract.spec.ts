@@ -1,12 +1,12 @@
 import { RefitError } from '@refit/model';
-import { commitFiles, git, read, repository, startGitea, until } from '@refit/testbed';
+import { commitFiles, git, read, repository, startGitea, startGitHub, until } from '@refit/testbed';
 import { connectForge, locateRepo, reviewLocally } from './index';
 
 const TEXT = { title: 'Move kubectl to 1.31', body: 'From `1.30`.\n\n- é 🚀', draft: false };
 
 async function hosted(start) {
   const server = await start();
-  Object.assign(process.env, server.env, { REFIT_THROTTLE: 'off' });
+  Object.assign(process.env, server.env);
   const people = await server.createRepo(repository({ 'a.txt': 'a\n' }));
   return { server, people, work: await people.clone('reviewer') };
 }
@@ -32,6 +32,7 @@ async function local() {
 }
 
 describe.each([
+  ['github', () => hosted(startGitHub)],
   ['gitea', () => hosted(startGitea)],
   ['local', local],
 ])('the %s forge', (kind, setUp) => {

@@ -2,16 +2,26 @@ import { LRUCache } from 'lru-cache';
 
 const MINUTE_MS = 60_000;
 
+export interface Remembered<T> {
+  (key?: string): Promise<T>;
+  forget(): void;
+}
+
 /** Keeps each answer of `load` for a while. Callers share a request; a failure is not kept. */
-export function remember<T extends object | boolean>(
+export function remember<T extends object>(
   minutes: number,
   load: (key: string) => Promise<T>,
-): (key?: string) => Promise<T> {
-  const answers = new LRUCache<string, T>({
-    max: 100,
-    ttl: minutes * MINUTE_MS,
-    fetchMethod: (key) => load(key),
-    ignoreFetchAbort: true,
-  });
-  return (key = '') => answers.forceFetch(key);
+): Remembered<T> {
+  const answers = new LRUCache<string, Promise<T>>({ max: 20, ttl: minutes * MINUTE_MS });
+
+  function answer(key = ''): Promise<T> {
+    const known = answers.get(key);
+    if (known) return known;
+    const loading = load(key);
+    answers.set(key, loading);
+    loading.catch(() => answers.delete(key));
+    return loading;
+  }
+
+  return Object.assign(answer, { forget: () => answers.clear() });
 }

@@ -1,4 +1,5 @@
 import type { Check, Comment, PullRequest, Repo, Review } from '@refit/model';
+import { writeTitle } from '../draft-title';
 import type {
   Access,
   Forge,
@@ -19,10 +20,6 @@ import { GiteaApi } from './api';
 import * as replies from './replies';
 
 const LABEL_COLOR = '#ededed';
-
-function titleOf(title: string, draft: boolean): string {
-  return draft ? `WIP: ${title}` : title;
-}
 
 export class GiteaForge implements Forge {
   private readonly api: GiteaApi;
@@ -101,7 +98,12 @@ export class GiteaForge implements Forge {
   }
 
   async openPullRequest(branch: string, base: string, text: PullRequestText): Promise<PullRequest> {
-    const request = { head: branch, base, title: titleOf(text.title, text.draft), body: text.body };
+    const request = {
+      head: branch,
+      base,
+      title: writeTitle(text.title, text.draft),
+      body: text.body,
+    };
     try {
       return replies.toPullRequest(await this.api.post(replies.pull, 'pulls', request));
     } catch (error) {
@@ -115,7 +117,7 @@ export class GiteaForge implements Forge {
     let title: string | undefined;
     if (change.title !== undefined || change.draft !== undefined) {
       const now = await this.pullRequest(number);
-      title = titleOf(change.title ?? now.title, change.draft ?? now.draft);
+      title = writeTitle(change.title ?? now.title, change.draft ?? now.draft);
     }
     await this.api.send('PATCH', `pulls/${number}`, { title, body, state });
   }

@@ -1,9 +1,7 @@
 import type { Check, PullRequest, Review } from '@refit/model';
 import { z } from 'zod';
+import { readTitle } from '../draft-title';
 import { login, text, time } from '../http/fields';
-
-/** Gitea marks a draft by its title. */
-export const DRAFT_PREFIX = /^(WIP:|\[WIP\])\s*/i;
 
 export const user = z.object({ login: z.string(), full_name: z.string(), email: z.string() });
 
@@ -44,14 +42,14 @@ export const pull = z.object({
 });
 
 export function toPullRequest(reply: z.infer<typeof pull>): PullRequest {
-  const draft = DRAFT_PREFIX.test(reply.title);
+  const { title, draft } = readTitle(reply.title);
   return {
     number: reply.number,
     url: reply.html_url,
     state: reply.merged ? 'merged' : reply.state,
     draft,
     head: reply.head.sha,
-    title: reply.title.replace(DRAFT_PREFIX, ''),
+    title,
     body: reply.body,
     // Gitea calls every draft unmergeable.
     mergeable: draft ? undefined : reply.mergeable,

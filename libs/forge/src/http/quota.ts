@@ -4,7 +4,7 @@ import { BusyError } from '@refit/model';
 const RESERVE = 0.1;
 const FIRST_BACKOFF_MS = 60_000;
 const LONGEST_WAIT_MS = 3_600_000;
-const SAYS_RATE_LIMIT = /rate limit|abuse detection|submitted too quickly/i;
+const SAYS_RATE_LIMIT = /rate limit|abuse detection/i;
 
 function numberIn(headers: Headers, name: string): number | undefined {
   const value = Number.parseInt(headers.get(name) ?? '', 10);
@@ -27,6 +27,13 @@ function waitAskedFor(headers: Headers): number | undefined {
   const date = Date.parse(headers.get('retry-after') ?? '');
   if (date) return msUntil(date, headers);
   return numberIn(headers, 'x-ratelimit-remaining') === 0 ? msUntilReset(headers) : undefined;
+}
+
+function isRateLimit(status: number, body: string, askedMs?: number): boolean {
+  if (status === 403) return askedMs !== undefined || SAYS_RATE_LIMIT.test(body);
+  // GitHub words its limit on new content as a failed validation.
+  if (status === 422) return body.includes('was submitted too quickly');
+  return status === 429;
 }
 
 function after(waitMs: number): number {
@@ -60,7 +67,7 @@ export class Quota {
     const isCore = (headers.get('x-ratelimit-resource') ?? 'core') === 'core';
     const asked = waitAskedFor(headers);
 
-    if (status === 429 || (status === 403 && (asked !== undefined || SAYS_RATE_LIMIT.test(body)))) {
+    if (isRateLimit(status, body, asked)) {
       if (Date.now() >= this.blockedUntil) this.limitsInARow += 1;
       const backoff = FIRST_BACKOFF_MS * 2 ** (this.limitsInARow - 1);
       this.blockedUntil = Math.max(this.blockedUntil, after(asked ?? backoff));

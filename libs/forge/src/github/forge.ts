@@ -1,0 +1,202 @@
+import type { Check, Comment, PullRequest, Repo, Review } from '@refit/model';
+import { writeTitle } from '../draft-title';
+import type {
+  Access,
+  Forge,
+  GitRemote,
+  Issue,
+  IssueChange,
+  MergeResult,
+  PullRequestChange,
+  PullRequestText,
+} from '../forge';
+import { isRefusal, unless } from '../http/errors';
+import * as fields from '../http/fields';
+import type { MergeMethod } from '../merge-method';
+import { declinedMerge, ownOpenPullRequest } from '../refused';
+import { remember } from '../remember';
+import { basicAuthorization } from '../token';
+import { accessOf, accountOf } from './account';
+import { GitHubApi } from './api';
+import { readChecks } from './checks';
+import { pages, read, readAll } from './client';
+import { settleDraft } from './draft';
+import type { Credential } from './grant';
+import { enqueue, mergeNow, methodFor, obstacleTo } from './merge';
+import * as replies from './replies';
+import { readRules } from './rules';
+
+export class GitHubForge implements Forge {
+  private readonly api: GitHubApi;
+  private readonly rest: GitHubApi['rest'];
+  private readonly at: GitHubApi['at'];
+  private readonly settings = remember(1, () =>
+    read(replies.settings, this.rest.repos.get(this.at)),
+  );
+  private readonly rules = remember(1, (branch) => readRules(this.api, branch));
+
+  constructor(
+    readonly repo: Repo,
+    credential: Credential,
+  ) {
+    this.api = new GitHubApi(repo, credential);
+    this.rest = this.api.rest;
+    this.at = this.api.at;
+  }
+
+  async access(): Promise<Access> {
+    return accessOf(this.api, await this.settings());
+  }
+
+  async gitRemote(): Promise<GitRemote> {
+    const { token } = await this.api.credential.grant();
+    return {
+      url: `${this.repo.server}/${this.repo.name}.git`,
+      authorization: basicAuthorization('x-access-token', token),
+    };
+  }
+
+  async canWrite(username: string): Promise<boolean> {
+    if (!username) return false;
+    const reply = this.rest.repos.getCollaboratorPermissionLevel({ ...this.at, username });
+    const found = await unless([404], read(replies.permission, reply));
+    return found?.permission === 'write' || found?.permission === 'admin';
+  }
+
+  async findPullRequests(branch: string, base: string): Promise<PullRequest[]> {
+    const [{ login }, { owner }] = await Promise.all([accountOf(this.api), this.settings()]);
+    // The owner as it is now: after a transfer GitHub redirects the path, but not the filter.
+    const filter = { ...this.at, state: 'all', head: `${owner}:${branch}`, base } as const;
+    return (
+      await readAll(replies.pull.array(), (page) => this.rest.pulls.list({ ...filter, ...page }))
+    )
+      .filter((pull) => pull.user === login && pull.head.repo?.id === pull.base.repo?.id)
+      .filter((pull) => pull.head.ref === branch)
+      .map(replies.toPullRequest);
+  }
+
+  async pullRequest(number: number): Promise<PullRequest> {
+    return replies.toPullRequest(await this.pull(number));
+  }
+
+  private pull(number: number): Promise<replies.Pull> {
+    return read(replies.pull, this.rest.pulls.get({ ...this.at, pull_number: number }));
+  }
+
+  async openPullRequest(branch: string, base: string, text: PullRequestText): Promise<PullRequest> {
+    const { title, body, draft } = text;
+    try {
+      const reply = this.rest.pulls.create({ ...this.at, head: branch, base, title, body, draft });
+      return replies.toPullRequest(await read(replies.pull, reply));
+    } catch (error) {
+      if (!isRefusal(error, 422)) throw error;
+      if (/already exists/i.test(error.reason)) return ownOpenPullRequest(this, branch, base);
+      if (!draft || !/draft pull requests are not supported/i.test(error.reason)) throw error;
+      return this.openPullRequest(branch, base, {
+        title: writeTitle(title, true),
+        body,
+        draft: false,
+      });
+    }
+  }
+
+  async updatePullRequest(number: number, change: PullRequestChange): Promise<void> {
+    const { body, state } = change;
+    const pull = { ...this.at, pull_number: number };
+    // First, since a closed pull request cannot change between draft and ready.
+    if (state === 'open') await this.rest.pulls.update({ ...pull, state });
+    const retitles = change.title !== undefined || change.draft !== undefined;
+    const title = retitles
+      ? await settleDraft(this.api, await this.pull(number), change)
+      : undefined;
+    if (retitles || body !== undefined || state === 'closed') {
+      await this.rest.pulls.update({ ...pull, title, body, state });
+    }
+  }
+
+  async requestReviews(number: number, reviewers: string[]): Promise<void> {
+    const { login } = await accountOf(this.api);
+    const names = reviewers.filter((name) => !fields.sameName(name, login));
+    if (names.length === 0) return;
+    const request = this.rest.pulls.requestReviewers({
+      ...this.at,
+      pull_number: number,
+      reviewers: names.filter((name) => !name.includes('/')),
+      team_reviewers: names.flatMap((name) => name.split('/').slice(1)),
+    });
+    if ((await unless([403, 404, 422], request)) || names.length === 1) return;
+    // One name that GitHub refuses fails the whole request.
+    for (const name of names) await this.requestReviews(number, [name]);
+  }
+
+  /** GitHub creates the labels that the repository lacks. */
+  async addLabels(number: number, labels: string[]): Promise<void> {
+    if (labels.length === 0) return;
+    await this.rest.issues.addLabels({ ...this.at, issue_number: number, labels });
+  }
+
+  async reviews(number: number): Promise<Review[]> {
+    const listed = await readAll(replies.review.array(), (page) =>
+      this.rest.pulls.listReviews({ ...this.at, pull_number: number, ...page }),
+    );
+    return listed.flatMap(replies.toReviews).sort((one, other) => one.at.localeCompare(other.at));
+  }
+
+  async checks(ref: string): Promise<Check[]> {
+    return readChecks(this.api, ref);
+  }
+
+  async requiredChecks(base: string): Promise<string[]> {
+    return (await this.rules(base)).requiredChecks;
+  }
+
+  async merge(number: number, head: string, method: MergeMethod): Promise<MergeResult> {
+    const [pull, settings] = await Promise.all([this.pull(number), this.settings()]);
+    if (pull.state !== 'open' || pull.head.sha !== head) {
+      return declinedMerge(replies.toPullRequest(pull), head, '');
+    }
+    const rules = await this.rules(pull.base.ref);
+    const obstacle = obstacleTo(pull, settings, rules);
+    if (obstacle) return { result: 'not-yet', reason: obstacle };
+    try {
+      if (rules.hasMergeQueue) return await enqueue(this.api, pull);
+      return await mergeNow(this.api, pull, methodFor(method, settings, rules));
+    } catch (error) {
+      if (!isRefusal(error, 405, 409, 422)) throw error;
+      return declinedMerge(await this.pullRequest(number), head, error.reason);
+    }
+  }
+
+  /** Not by search, whose index lags behind an issue that was just opened. */
+  async findIssue(marker: string): Promise<Issue | undefined> {
+    const [{ login }, settings] = await Promise.all([accountOf(this.api), this.settings()]);
+    if (!settings.has_issues) return undefined;
+    const newestFirst = pages(fields.issue.array(), (page) =>
+      this.rest.issues.listForRepo({ ...this.at, state: 'all', creator: login, ...page }),
+    );
+    for await (const listed of newestFirst) {
+      const found = fields.markedIssue(listed, login, marker);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  async openIssue(title: string, body: string): Promise<Issue | undefined> {
+    const reply = this.rest.issues.create({ ...this.at, title, body });
+    return (await unless([410], read(fields.issue, reply)))?.issue;
+  }
+
+  async updateIssue(number: number, { body, state }: IssueChange): Promise<void> {
+    await this.rest.issues.update({ ...this.at, issue_number: number, body, state });
+  }
+
+  async comments(number: number): Promise<Comment[]> {
+    return readAll(fields.comment.array(), (page) =>
+      this.rest.issues.listComments({ ...this.at, issue_number: number, ...page }),
+    );
+  }
+
+  async comment(number: number, body: string): Promise<void> {
+    await this.rest.issues.createComment({ ...this.at, issue_number: number, body });
+  }
+}
