@@ -1,1 +1,1 @@
-export {};
+export type { Controls } from './controls';

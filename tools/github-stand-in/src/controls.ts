@@ -1,0 +1,72 @@
+import { issueToken } from './access';
+import { mergeIntoBase } from './merging';
+import { quotaOf } from './quota';
+import { found } from './refusal';
+import { nextId, type Quota, type State, type User } from './state';
+
+export interface NewApp {
+  slug: string;
+  publicKey: string;
+  permissions: Record<string, string>;
+  /** The accounts that it is installed on. */
+  owners: string[];
+  tokenSeconds: number;
+}
+
+/** What a test can do that GitHub's API has no route for. Each is `POST /_controls/NAME`. */
+export class Controls {
+  constructor(private readonly state: State) {}
+
+  /** Requests and replies so far that GitHub's description does not allow. Clears the list. */
+  takeViolations(): string[] {
+    return this.state.violations.splice(0);
+  }
+
+  /** A classic token. The account is made if it is new. */
+  issueToken(login: string, scopes: string[]): string {
+    return issueToken(this.state, { user: this.account(login, 'User'), scopes });
+  }
+
+  /** Returns the App's id. */
+  createApp({ slug, owners, ...app }: NewApp): number {
+    const id = nextId();
+    const installations = new Map(owners.map((owner) => [owner, nextId()]));
+    this.state.apps.set(id, {
+      ...app,
+      id,
+      bot: this.account(`${slug}[bot]`, 'Bot'),
+      installations,
+    });
+    return id;
+  }
+
+  /** Ends every installation token now. */
+  expireTokens(): void {
+    for (const { installation } of this.state.tokens.values()) {
+      if (installation) installation.expiresAt = 0;
+    }
+  }
+
+  /** An account's hourly quota, after any `change`. */
+  quota(login: string, change: Partial<Quota> = {}): Quota {
+    return Object.assign(quotaOf(this.state, { login }), change);
+  }
+
+  putOnFreePlan(repository: string): void {
+    found(this.state.repositories.get(repository)).freePlan = true;
+  }
+
+  /** Merges what is in the repository's merge queue. */
+  async runMergeQueue(repository: string): Promise<void> {
+    const repo = found(this.state.repositories.get(repository));
+    for (const pull of repo.pulls.filter(({ queued }) => queued)) {
+      await repo.inTurn(() => mergeIntoBase(repo, pull, 'squash'));
+    }
+  }
+
+  private account(login: string, type: User['type']): User {
+    const user = this.state.users.get(login) ?? { id: nextId(), login, type };
+    this.state.users.set(login, user);
+    return user;
+  }
+}

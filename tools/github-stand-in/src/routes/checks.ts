@@ -1,0 +1,111 @@
+import { latestStatuses, rulesOf } from '../merging';
+import { found, Refusal } from '../refusal';
+import {
+  nextId,
+  type CheckRun,
+  type Protection,
+  type Repository,
+  type Rule,
+  type Status,
+} from '../state';
+import { deliver } from '../webhooks';
+import { created, inRepo, ok, paged, type RepoCall, type Reply, type Routes } from './route';
+
+interface NewRuleset {
+  name: string;
+  enforcement: string;
+  conditions?: { ref_name?: { include?: string[] } };
+  rules?: Rule[];
+}
+
+function commitOf(repo: Repository, ref = ''): string {
+  return /^[\da-f]{40}$/.test(ref) ? ref : found(repo.branches.get(ref.replace(/^heads\//, '')));
+}
+
+function addStatus({ repo, params, body }: RepoCall<Omit<Status, 'id' | 'sha'>>): Reply {
+  const status = { ...body, id: nextId(), sha: commitOf(repo, params.sha) };
+  repo.statuses.push(status);
+  deliver(repo, 'status', status);
+  return created(status);
+}
+
+function combinedState(statuses: Status[]): string {
+  const states = statuses.map(({ state }) => state);
+  if (states.includes('failure') || states.includes('error')) return 'failure';
+  return states.length === 0 || states.includes('pending') ? 'pending' : 'success';
+}
+
+function combinedStatus({ repo, params, query }: RepoCall): Reply {
+  const sha = commitOf(repo, params.ref);
+  const all = latestStatuses(repo, sha);
+  const summary = { sha, state: combinedState(all), total_count: all.length };
+  return paged(query, all, (statuses) => ({ ...summary, statuses }));
+}
+
+/** Each run stands in a suite of its own, as those of separate workflows do, so all are listed. */
+function addRun({ repo, body }: RepoCall<Omit<CheckRun, 'id'>>): Reply {
+  const id = nextId();
+  const status = body.conclusion ? 'completed' : (body.status ?? 'queued');
+  const run = { ...body, id, status, html_url: `${repo.url}/runs/${id}` };
+  repo.checkRuns.push(run);
+  deliver(repo, 'check_run', { action: body.conclusion ? 'completed' : 'created', check_run: run });
+  return created(run);
+}
+
+function listRuns({ repo, params, query }: RepoCall): Reply {
+  const sha = commitOf(repo, params.ref);
+  const all = repo.checkRuns.filter((run) => run.head_sha === sha).reverse();
+  return paged(query, all, (check_runs) => ({ total_count: all.length, check_runs }));
+}
+
+function getBranch({ repo, params: { branch: name = '' } }: RepoCall): Reply {
+  const sha = found(repo.branches.get(name));
+  const enabled = repo.protections.has(name);
+  const contexts = repo.protections.get(name)?.required_status_checks?.contexts ?? [];
+  const required_status_checks = {
+    enforcement_level: contexts.length > 0 ? 'non_admins' : 'off',
+    contexts,
+    checks: contexts.map((context) => ({ context })),
+  };
+  return ok({
+    name,
+    commit: { sha },
+    protected: enabled,
+    protection: { enabled, required_status_checks },
+  });
+}
+
+function protect({ repo, params: { branch = '' }, body }: RepoCall<Protection>): Reply {
+  found(repo.branches.get(branch));
+  repo.protections.set(branch, body);
+  return ok({ required_status_checks: body.required_status_checks ?? undefined });
+}
+
+function addRuleset({ repo, body }: RepoCall<NewRuleset>): Reply {
+  const { name, enforcement, conditions, rules = [] } = body;
+  const id = nextId();
+  const include = conditions?.ref_name?.include ?? [];
+  if (enforcement === 'active') repo.rulesets.push({ id, include, rules });
+  return created({ id, name, enforcement, source: repo.fullName });
+}
+
+function listRules({ repo, params: { branch = '' }, query }: RepoCall): Reply {
+  if (repo.freePlan) {
+    throw new Refusal(
+      403,
+      'Upgrade to GitHub Pro or make this repository public to enable this feature.',
+    );
+  }
+  return paged(query, rulesOf(repo, branch));
+}
+
+export const checkRoutes: Routes = {
+  'repos/create-commit-status': inRepo('write', 'statuses', addStatus),
+  'repos/get-combined-status-for-ref': inRepo('read', 'statuses', combinedStatus),
+  'checks/create': inRepo('write', 'checks', addRun),
+  'checks/list-for-ref': inRepo('read', 'checks', listRuns),
+  'repos/get-branch': inRepo('read', 'contents', getBranch),
+  'repos/update-branch-protection': inRepo('admin', 'administration', protect),
+  'repos/create-repo-ruleset': inRepo('admin', 'administration', addRuleset),
+  'repos/get-branch-rules': inRepo('read', 'metadata', listRules),
+};

@@ -1,0 +1,169 @@
+import type { LimitFunction } from 'p-limit';
+
+export type Level = 'read' | 'write' | 'admin';
+export type MergeMethod = 'merge' | 'squash' | 'rebase';
+
+export interface User {
+  id: number;
+  login: string;
+  type: 'User' | 'Bot';
+}
+
+export interface App {
+  id: number;
+  bot: User;
+  publicKey: string;
+  permissions: Record<string, string>;
+  tokenSeconds: number;
+  /** Installations by the account that they are on. */
+  installations: Map<string, number>;
+}
+
+/** What a token stands for. */
+export interface Caller {
+  user: User;
+  /** A person's token has scopes; an installation's has an App and an end. */
+  scopes?: string[];
+  installation?: { app: App; owner: string; expiresAt: number };
+}
+
+export interface Comment {
+  id: number;
+  user: User;
+  body: string;
+  created_at: string;
+  updated_at: string;
+}
+
+export interface Issue {
+  number: number;
+  user: User;
+  title: string;
+  body: string | null;
+  state: 'open' | 'closed';
+  labels: { name: string }[];
+  comments: Comment[];
+}
+
+export interface Review {
+  id: number;
+  user: User;
+  body: string;
+  state: string;
+  commit_id: string;
+  submitted_at?: string;
+}
+
+export interface Pull extends Issue {
+  nodeId: string;
+  branch: string;
+  base: string;
+  head: string;
+  draft: boolean;
+  reviews: Review[];
+  reviewers: User[];
+  /** A trial merge of this head and base. Its commit is undefined where they conflict. */
+  trial?: { commit?: string };
+  queued?: boolean;
+  merge?: { commit: string; at: string };
+}
+
+export interface Status {
+  id: number;
+  sha: string;
+  context: string;
+  state: string;
+  target_url?: string | null;
+}
+
+export interface CheckRun {
+  id: number;
+  head_sha: string;
+  name: string;
+  status: string;
+  conclusion?: string;
+  html_url: string;
+}
+
+export interface Rule {
+  type: string;
+  parameters?: {
+    required_status_checks?: { context: string }[];
+    allowed_merge_methods?: string[];
+    required_approving_review_count?: number;
+  };
+}
+
+export interface Protection {
+  required_status_checks: { contexts: string[] } | null;
+  required_pull_request_reviews: { required_approving_review_count?: number } | null;
+  enforce_admins: boolean | null;
+}
+
+export interface Settings {
+  default_branch: string;
+  archived: boolean;
+  has_issues: boolean;
+  allow_merge_commit: boolean;
+  allow_squash_merge: boolean;
+  allow_rebase_merge: boolean;
+}
+
+export interface Hook {
+  events: string[];
+  config: { url: string; secret?: string; content_type?: string };
+}
+
+export interface Repository {
+  id: number;
+  owner: User;
+  fullName: string;
+  url: string;
+  /** Its bare git repository. */
+  dir: string;
+  /** Runs one change at a time, as if each were a transaction. */
+  inTurn: LimitFunction;
+  settings: Settings;
+  /** A private repository on the free plan has no drafts and no rulesets. */
+  freePlan: boolean;
+  collaborators: Map<string, Level>;
+  branches: Map<string, string>;
+  issues: Issue[];
+  pulls: Pull[];
+  statuses: Status[];
+  checkRuns: CheckRun[];
+  protections: Map<string, Protection>;
+  rulesets: { id: number; include: string[]; rules: Rule[] }[];
+  hooks: Hook[];
+}
+
+export interface Quota {
+  limit: number;
+  used: number;
+  /** In seconds since the epoch. */
+  reset: number;
+}
+
+export interface State {
+  server: string;
+  folder: string;
+  users: Map<string, User>;
+  tokens: Map<string, Caller>;
+  apps: Map<number, App>;
+  /** By login. */
+  quotas: Map<string, Quota>;
+  repositories: Map<string, Repository>;
+  violations: string[];
+}
+
+let lastId = 0;
+
+export function nextId(): number {
+  lastId += 1;
+  return lastId;
+}
+
+/** GitHub's times are in whole seconds. */
+export function timestamp(ms = Date.now()): string {
+  return new Date(ms).toISOString().replace(/\.\d+/, '');
+}
