@@ -18,4 +18,5 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
 
   // APIs
   convert: () => import('./convert'),
+  promote: () => import('./promote'),
 };

@@ -1,0 +1,79 @@
+import { insertAt, linesOf, type Mark } from '../edits';
+import type { Subject } from '../names';
+import { child, extentOf, itemsOf, retext, textOf, twinItem, withoutKey } from './yaml';
+
+function versionNamed(versions: unknown[], name: string): unknown {
+  return versions.find((version) => textOf(child(version, 'name')) === name);
+}
+
+/** For an apiextensions.k8s.io/v1beta1 CRD that has a `version` and no list. */
+function addVersionList(text: string, version: unknown, { from, to }: Subject): Mark[] {
+  const span = extentOf(version);
+  const line = linesOf(text, span);
+  const indent = /^( *)version:/.exec(text.slice(line.start, line.end))?.[1];
+  if (indent === undefined) {
+    return [{ at: span.start, reason: `List both ${to} (stored) and ${from} under versions.` }];
+  }
+  const list = [
+    'versions:',
+    ...[to, from].flatMap((name) => [
+      `- name: ${name}`,
+      '  served: true',
+      `  storage: ${name === to}`,
+    ]),
+  ];
+  const lines = list.map((entry) => `${indent}${entry}\n`).join('');
+  return [insertAt(line.start, lines), ...retext(text, version, from, to)];
+}
+
+function addVersion(text: string, spec: unknown, old: unknown, { from, to }: Subject): Mark[] {
+  const list = child(spec, 'versions');
+  const legacyVersion = child(spec, 'version');
+  const edits = [
+    ...retext(text, child(old, 'name'), from, to),
+    ...retext(text, child(old, 'served'), /false/i, 'true'),
+    ...retext(text, child(old, 'storage'), /false/i, 'true'),
+    ...withoutKey(text, old, 'deprecated'),
+    ...withoutKey(text, old, 'deprecationWarning'),
+  ];
+  // `spec.version`, where there is one, must name the first of the list.
+  const twin = twinItem(text, list, old, edits, legacyVersion ? itemsOf(list)[0] : old);
+  if ('reason' in twin) return [twin];
+  return [
+    twin,
+    ...retext(text, legacyVersion, /v\w+/, to),
+    ...itemsOf(list).flatMap((each) => retext(text, child(each, 'storage'), /true/i, 'false')),
+  ];
+}
+
+function statusMismatches(versions: unknown[], reference: unknown): Mark[] {
+  function hasStatus(version: unknown): boolean {
+    return child(version, 'subresources', 'status') !== undefined;
+  }
+  const served = versions.filter((version) => textOf(child(version, 'served')) === 'true');
+  return served
+    .filter((version) => hasStatus(version) !== hasStatus(reference))
+    .map((version) => ({
+      at: extentOf(version).start,
+      reason: `${textOf(child(version, 'name'))} and ${textOf(child(reference, 'name'))} differ in having a status subresource, so a status written through one can be lost through the other.`,
+    }));
+}
+
+/** Makes the new version served and stored, and keeps the old one served. */
+export function reviseCrd(text: string, crd: unknown, subject: Subject): Mark[] {
+  const spec = child(crd, 'spec');
+  if (!subject.groups.includes(textOf(child(spec, 'group')))) return [];
+  const versions = itemsOf(child(spec, 'versions'));
+  if (versions.length === 0) {
+    const version = child(spec, 'version');
+    return textOf(version) === subject.from ? addVersionList(text, version, subject) : [];
+  }
+  const old = versionNamed(versions, subject.from);
+  const present = versionNamed(versions, subject.to);
+  if (!old) return [];
+  const marks = statusMismatches(versions, present ?? old);
+  if (!present) return [...marks, ...addVersion(text, spec, old, subject)];
+  if (textOf(child(present, 'storage')) === 'true') return marks;
+  const reason = `${subject.to} is listed already, but is not the stored version. Check its schema, then move storage: true to it.`;
+  return [...marks, { at: extentOf(present).start, reason }];
+}

@@ -1,0 +1,69 @@
+import type { Edit, Mark } from '../edits';
+import type { Successor, Webhooks } from '../go/webhooks';
+import type { Subject } from '../names';
+import { child, extentOf, itemsOf, retext, textOf, twinItem } from './yaml';
+
+function listed(rule: unknown, key: string): string[] {
+  return itemsOf(child(rule, key)).map(textOf);
+}
+
+function pathOf(entry: unknown): string {
+  const url = textOf(child(entry, 'clientConfig', 'url'));
+  return (
+    textOf(child(entry, 'clientConfig', 'service', 'path')) || url.replace(/^\w+:\/\/[^/]*/, '')
+  );
+}
+
+function editsFor(text: string, entry: unknown, next: Successor, subject: Subject): Edit[] {
+  const name = child(entry, 'name');
+  const address =
+    child(entry, 'clientConfig', 'service', 'path') ?? child(entry, 'clientConfig', 'url');
+  const versions = itemsOf(child(entry, 'rules')).flatMap((rule) =>
+    itemsOf(child(rule, 'apiVersions')),
+  );
+  // Label by label, since the later ones can be a template's.
+  const labels = textOf(name).split('.');
+  const changed = next.name.split('.').findIndex((label, index) => label !== labels[index]);
+  return [
+    ...retext(text, name, labels[changed] ?? '', next.name.split('.')[changed] ?? ''),
+    ...retext(text, address, pathOf(entry), next.path),
+    ...versions.flatMap((version) => retext(text, version, subject.from, subject.to)),
+  ];
+}
+
+/** Gives the new version its entries in a webhook configuration, or in a patch to one. */
+export function reviseWebhookEntries(
+  text: string,
+  configuration: unknown,
+  webhooks: Webhooks,
+  subject: Subject,
+): Mark[] {
+  const { groups, from, to } = subject;
+  const list = child(configuration, 'webhooks');
+  const entries = itemsOf(list);
+
+  function reviseEntry(entry: unknown): Mark[] {
+    const name = textOf(child(entry, 'name'));
+    const rules = itemsOf(child(entry, 'rules'));
+    const due = rules.filter(
+      (rule) =>
+        listed(rule, 'apiGroups').some((group) => groups.includes(group)) &&
+        listed(rule, 'apiVersions').includes(from) &&
+        !listed(rule, 'apiVersions').includes(to),
+    );
+    const isPatch = rules.length === 0;
+    if (!isPatch && due.length === 0) return [];
+    const next = isPatch ? webhooks.byName.get(name) : webhooks.successorOf(name, pathOf(entry));
+    if (isPatch && !next) return [];
+    if (next?.twin && entries.some((each) => textOf(child(each, 'name')) === next.name)) return [];
+    const isPlain =
+      due.length === rules.length && due.every((rule) => listed(rule, 'apiVersions').length === 1);
+    if (!next || !isPlain) {
+      const reason = `This webhook matches ${from} and not ${to}. Add ${to}, if its handler can decode that.`;
+      return [{ at: extentOf(entry).start, reason }];
+    }
+    const edits = editsFor(text, entry, next, subject);
+    return next.twin ? [twinItem(text, list, entry, edits)] : edits;
+  }
+  return entries.flatMap(reviseEntry);
+}

@@ -1,0 +1,101 @@
+import { isUtf8 } from 'node:buffer';
+import { existsSync, lstatSync, readFileSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { dirname, join, sep } from 'node:path';
+import { listFiles, writeWhole } from '@refit/files';
+import { InputError, messageOf, RefitError } from '@refit/model';
+
+const MAX_FILE_MIB = 16;
+const FOREIGN = /(?:^|\/)(?:vendor|node_modules|third_party)\//;
+const BOM = '\uFEFF';
+
+/** A project's own files. */
+export interface Sources {
+  dir: string;
+  paths: string[];
+  /** Those that are UTF-8 text, with no byte order mark, and with LF where all lines had CRLF. */
+  texts: Map<string, string>;
+}
+
+/** A file to write. */
+export interface Change {
+  path: string;
+  /** The file that it replaces or is a copy of. It lends its mode and its line ends. */
+  origin: string;
+  /** In the form of `Sources.texts`. Absent for a copy of a binary file. */
+  text?: string;
+}
+
+function usesCrlf(text: string): boolean {
+  return text.includes('\r\n') && !/(?<!\r)\n/.test(text);
+}
+
+export function readText(file: string): string | undefined {
+  const bytes = readFileSync(file);
+  if (bytes.includes(0) || !isUtf8(bytes)) return undefined;
+  const text = new TextDecoder().decode(bytes);
+  return usesCrlf(text) ? text.replaceAll('\r\n', '\n') : text;
+}
+
+export async function readSources(dir: string): Promise<Sources> {
+  const sources: Sources = { dir, paths: [], texts: new Map() };
+  for (const path of await listFiles(dir)) {
+    if (FOREIGN.test(path)) continue;
+    const stats = lstatSync(join(dir, path), { throwIfNoEntry: false });
+    if (!stats?.isFile()) continue;
+    sources.paths.push(path);
+    const text = stats.size > MAX_FILE_MIB * 2 ** 20 ? undefined : readText(join(dir, path));
+    if (text !== undefined) sources.texts.set(path, text);
+    else if (path.endsWith('.go') && !/(?:^|\/)testdata\//.test(path)) {
+      throw new InputError(
+        `${path} is not UTF-8 text of at most ${MAX_FILE_MIB} MiB.`,
+        'Save it as UTF-8, or split it.',
+      );
+    }
+  }
+  return sources;
+}
+
+function bytesOf(dir: string, { origin, text }: Change): Buffer {
+  const original = readFileSync(join(dir, origin));
+  if (text === undefined) return original;
+  const saved = original.toString();
+  const bom = saved.startsWith(BOM) ? BOM : '';
+  return Buffer.from(bom + (usesCrlf(saved) ? text.replaceAll('\n', '\r\n') : text));
+}
+
+function refuseEscape(dir: string, path: string): void {
+  let existing = join(dir, path);
+  while (!existsSync(existing)) existing = dirname(existing);
+  if (!(realpathSync(existing) + sep).startsWith(realpathSync(dir) + sep)) {
+    throw new InputError(
+      `${path} would be written through a symbolic link that leaves ${dir}.`,
+      'Remove the link. Nothing was written.',
+    );
+  }
+}
+
+/** Writes all of the changes, or puts back those that it had written. */
+export async function writeChanges(dir: string, changes: Change[]): Promise<void> {
+  const files = changes.map((change) => {
+    refuseEscape(dir, change.path);
+    const file = join(dir, change.path);
+    const { mode } = lstatSync(join(dir, change.origin));
+    const before = existsSync(file) ? readFileSync(file) : undefined;
+    return { file, mode, before, after: bytesOf(dir, change) };
+  });
+  for (const [index, { file, after, mode }] of files.entries()) {
+    try {
+      await writeWhole(file, after, mode);
+    } catch (cause) {
+      for (const done of files.slice(0, index)) {
+        await (done.before ? writeWhole(done.file, done.before) : rm(done.file));
+      }
+      throw new RefitError(
+        `Cannot write ${file}: ${messageOf(cause)}`,
+        'Put that right and run the command again. No file was changed.',
+        { cause },
+      );
+    }
+  }
+}
