@@ -1,0 +1,9 @@
+variable "state_dir" {
+  type = string
+}
+
+terraform {
+  backend "local" {
+    path = "${var.state_dir}/prow.tfstate"
+  }
+}
