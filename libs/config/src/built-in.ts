@@ -1,7 +1,13 @@
 import { PIN_KINDS } from '@refit/model';
 
 /** The steps that Refit plans by itself, in the order in which it lists them. */
-export const BUILT_IN_STEPS = ['removed-apis', ...PIN_KINDS, 'api-docs', 'publish'] as const;
+export const BUILT_IN_STEPS = [
+  'removed-apis',
+  ...PIN_KINDS,
+  'removed-apis-deferred',
+  'api-docs',
+  'publish',
+] as const;
 export type BuiltInStep = (typeof BUILT_IN_STEPS)[number];
 
 export function isBuiltIn(id: string): id is BuiltInStep {

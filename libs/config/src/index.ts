@@ -2,3 +2,4 @@ export * from './built-in';
 export * from './load';
 export { parseConfig, type Config, type StepConfig } from './parse';
 export { jsonSchema } from './schema';
+export { suggest } from './problem';

@@ -63,7 +63,9 @@ function interpret(value: unknown): Config {
   const { steps, off } = sortSteps(data.steps);
   resolveNeeds(steps, off);
   refuseCycles(steps);
-  return { ...data, steps, off };
+  // What providers offer is not what the project uses.
+  const pins = { ...data.pins, ignore: [...data.pins.ignore, ...data.policy.files] };
+  return { ...data, pins, steps, off };
 }
 
 /** Reads the text of a `refit.yaml`. `path` names it in errors. */

@@ -41,6 +41,8 @@ export interface Move extends Place {
   unverified?: string;
   /** `publish`: the published twin of a `dev_` key, which moves at the project's next release. */
   later?: 'publish';
+  /** Set by the plan where a list grows or shrinks: its items, as spelled, before and after. */
+  items?: { from: string[]; to: string[] };
   /** What finds the pin again after the file has changed. Only `@refit/pins` reads it. */
   anchor: unknown;
 }

@@ -1,1 +1,3 @@
-export {};
+export * from './promotion';
+export * from './upgrade';
+export { pathMatcher } from './claims';

@@ -1,0 +1,68 @@
+import { convertTree } from '@refit/apis';
+import type { BuiltInStep, Config } from '@refit/config';
+import { compareMinors, shiftMinor } from '@refit/model';
+import type { Minor, PinPlan, Task, Unsure } from '@refit/model';
+
+type ConversionTask = Extract<Task, { type: 'removed-apis' }>;
+
+interface Conversion {
+  id: BuiltInStep;
+  task: ConversionTask;
+  files: string[];
+}
+
+export interface Conversions {
+  conversions: Conversion[];
+  /** What no step converts. */
+  unconverted: Unsure[];
+}
+
+/** The oldest minor that manifests must work on until the clusters have moved. */
+function oldestInUse({ to, window, moves }: PinPlan): Minor {
+  const clusters = moves.flatMap(({ kind, minors }) =>
+    kind === 'terraform' && minors ? [minors.from] : [],
+  );
+  const present = window.before[0] ?? shiftMinor(to, -1);
+  return [present, ...clusters, ...window.after, to].sort(compareMinors)[0] as Minor;
+}
+
+function candidates(pins: PinPlan, config: Config): [Conversion, Conversion] {
+  function conversion(id: BuiltInStep, servedBy: Minor): Conversion {
+    const paths = config.steps.get('removed-apis')?.paths ?? [];
+    const { ignore } = config.pins;
+    return { id, task: { type: 'removed-apis', to: pins.to, servedBy, paths, ignore }, files: [] };
+  }
+  return [
+    conversion('removed-apis', oldestInUse(pins)),
+    conversion('removed-apis-deferred', pins.window.after[0] ?? pins.to),
+  ];
+}
+
+/** Tries the conversions without writing. With `only`, takes the caller's word that it is due. */
+export async function findConversions(
+  dir: string,
+  pins: PinPlan,
+  config: Config,
+  only: string | undefined,
+): Promise<Conversions> {
+  const [early, late] = candidates(pins, config);
+  if (only || config.off.includes(early.id)) {
+    return { conversions: [early, late].filter(({ id }) => id === only), unconverted: [] };
+  }
+  const now = await convertTree(dir, { ...early.task, write: false });
+  const mayGoFurther = now.left.length > 0 && late.task.servedBy !== early.task.servedBy;
+  const later =
+    mayGoFurther && !config.off.includes(late.id)
+      ? await convertTree(dir, { ...late.task, write: false })
+      : now;
+  const converted = new Map(now.files.map(({ path, after }) => [path, after]));
+  const deferred = later.files.filter(({ path, after }) => converted.get(path) !== after);
+  const conversions = [
+    { ...early, files: [...converted.keys()] },
+    { ...late, files: deferred.map(({ path }) => path) },
+  ];
+  return {
+    conversions: conversions.filter(({ files }) => files.length > 0),
+    unconverted: later.left,
+  };
+}

@@ -1,0 +1,51 @@
+import { basename } from 'node:path';
+import type { Config } from '@refit/config';
+import { listFiles } from '@refit/files';
+import { minorNumber, type PinPlan } from '@refit/model';
+import { pathMatcher } from './claims';
+import { findConversions, type Conversions } from './conversions';
+import { chooseGenerators, type Generators } from './generators';
+import { readMakeTargets } from './makefiles';
+import { readSmallFile } from './small-file';
+
+const FOREIGN = /(^|\/)(vendor|third[_-]party|node_modules|testdata|fixtures)\//;
+const K8S_REQUIREMENT =
+  /^(?:require)?\s+(k8s\.io\/(?:client-go|apimachinery)) (v0\.\d+\.\d+)\s*$/gm;
+
+/** What the plan needs to know of a repository besides its pins. */
+export interface Facts extends Conversions {
+  generators: Generators;
+  /** The go.mod files whose pins have moved while their go.sum has not. */
+  unsettled: string[];
+}
+
+/** So it is after `apply --pins-only`, or when `go` failed: the next run must finish the job. */
+function isUnsettled(dir: string, path: string, { window }: PinPlan): boolean {
+  if (basename(path) !== 'go.mod') return false;
+  const goMod = readSmallFile(dir, path);
+  const goSum = readSmallFile(dir, path.replace(/mod$/, 'sum'));
+  return [...goMod.matchAll(K8S_REQUIREMENT)].some(
+    ([, module, version = '']) =>
+      window.after.includes(`1.${minorNumber(version)}`) &&
+      goSum.includes(`${module} `) &&
+      !goSum.includes(`${module} ${version}`) &&
+      !goMod.includes(`=> ${module} `),
+  );
+}
+
+export async function readFacts(
+  dir: string,
+  { pins, config, only }: { pins: PinPlan; config: Config; only?: string },
+): Promise<Facts> {
+  const [files, conversions] = await Promise.all([
+    listFiles(dir),
+    findConversions(dir, pins, config, only),
+  ]);
+  const isIgnored = pathMatcher(config.pins.ignore);
+  const own = files.filter((path) => !FOREIGN.test(path) && !isIgnored(path));
+  return {
+    ...conversions,
+    generators: chooseGenerators(readMakeTargets(dir, own)),
+    unsettled: own.filter((path) => isUnsettled(dir, path, pins)),
+  };
+}

@@ -1,0 +1,29 @@
+import type { Step } from '@refit/model';
+
+/** Each step after those that it needs, and otherwise in the order given. */
+export function inOrder(steps: Step[]): Step[] {
+  const byId = new Map(steps.map((step) => [step.id, step]));
+  const ordered = new Set<Step>();
+  function visit(step: Step | undefined): void {
+    if (!step || ordered.has(step)) return;
+    for (const need of step.needs) visit(byId.get(need));
+    ordered.add(step);
+  }
+  steps.forEach(visit);
+  return [...ordered];
+}
+
+/** The ids of a step and of every step that it waits for, however indirectly. */
+function withAllNeeds(id: string, steps: Step[]): Set<string> {
+  const ids = new Set([id]);
+  for (const next of ids) {
+    for (const need of steps.find((step) => step.id === next)?.needs ?? []) ids.add(need);
+  }
+  return ids;
+}
+
+/** Makes `later` wait for `earlier`, unless the configuration has put them the other way round. */
+export function prefer(earlier: Step, later: Step, steps: Step[]): void {
+  if (later.needs.includes(earlier.id) || withAllNeeds(earlier.id, steps).has(later.id)) return;
+  later.needs.push(earlier.id);
+}

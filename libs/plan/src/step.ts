@@ -1,0 +1,59 @@
+import type { Config, StepConfig } from '@refit/config';
+import type { GateRule, Move, Step } from '@refit/model';
+import type { Wording } from './built-in';
+
+const MINUTE = 60_000;
+const DEFAULT_GATE: GateRule = { approvals: 1, merge: true, method: 'squash' };
+const DEFAULT_TIMEOUT_MS = 60 * MINUTE;
+const DEFAULT_WAIT_MS = 15 * MINUTE;
+const DEFAULT_RETRIES = 2;
+
+/** What Refit works out for a step before the configuration has its say. */
+export type Draft = Wording & Pick<Step, 'id' | 'env'> & Partial<Step>;
+
+export function filesOf(moves: Move[]): string[] {
+  return [...new Set(moves.map(({ path }) => path))].sort();
+}
+
+/** Lays a step's own settings over the draft, and both over the defaults. */
+export function configureStep(draft: Draft, config: Config): Step {
+  const own: StepConfig = config.steps.get(draft.id) ?? {};
+  const { wait } = own;
+  return {
+    id: draft.id,
+    title: own.title ?? draft.title,
+    why: own.why ?? draft.why,
+    needs: [
+      ...new Set([...(own.needs ?? draft.needs ?? []), ...(own.retires ? [own.retires] : [])]),
+    ],
+    files: [...new Set([...filesOf(draft.moves ?? []), ...(draft.files ?? [])])].sort(),
+    moves: draft.moves ?? [],
+    task: draft.task,
+    setup: own.setup ?? [],
+    run: own.run ?? draft.run ?? [],
+    verify: own.verify ?? [],
+    teardown: own.teardown ?? [],
+    action: draft.action,
+    after: own.after ?? [],
+    manual: own.manual,
+    when: own.when,
+    wait: wait && {
+      date: wait.date,
+      command: wait.command,
+      everyMs: wait.every ?? DEFAULT_WAIT_MS,
+    },
+    gate: { ...DEFAULT_GATE, ...config.gate, ...own.gate },
+    owners: own.owners ?? config.owners,
+    labels: [...new Set([...config.labels, ...(own.labels ?? [])])],
+    env: { ...draft.env, REFIT_STEP: draft.id, ...own.env },
+    secrets: own.secrets ?? [],
+    timeoutMs: own.timeout ?? DEFAULT_TIMEOUT_MS,
+    retries: own.retries ?? DEFAULT_RETRIES,
+  };
+}
+
+export function hasWork(step: Step): boolean {
+  const lists = [step.moves, step.run, step.verify, step.after];
+  const others = [step.task, step.action, step.manual, step.wait];
+  return lists.some((list) => list.length > 0) || others.some(Boolean);
+}
