@@ -1,1 +1,5 @@
-export {};
+export * from './act';
+export * from './apply';
+export * from './carry-out';
+export { isDue, isReady } from './conditions';
+export type { Context } from './shell';

@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { posix, resolve } from 'node:path';
+import { listFiles } from '@refit/files';
+import type { Shell } from '../shell';
+
+const FOREIGN = /(^|\/)(vendor|third[_-]party|node_modules|testdata)\//;
+
+interface Version {
+  Path: string;
+  Version?: string;
+}
+
+/** What `go mod edit -json` and `go work edit -json` print. */
+export interface GoFile {
+  Go?: string;
+  Require?: (Version & { Indirect?: boolean })[] | null;
+  Replace?: { Old: Version; New: Version }[] | null;
+  Use?: { DiskPath: string }[] | null;
+}
+
+export interface GoModule {
+  /** Relative to the work tree. */
+  dir: string;
+  /** The folder of the go.work that uses it. */
+  workspace?: string;
+  /** The folders that its `replace` lines point to. */
+  neighbours: string[];
+}
+
+/** The variable that picks a module's workspace, and keeps one above the work tree out. */
+export function workspaceVariable(shell: Shell, workspace?: string): Record<string, string> {
+  return { GOWORK: workspace ? resolve(shell.context.dir, workspace, 'go.work') : 'off' };
+}
+
+export function isVendored(shell: Shell, dir: string): boolean {
+  return existsSync(resolve(shell.context.dir, dir, 'vendor', 'modules.txt'));
+}
+
+/** Reads a go.mod or go.work from outside its module, so that no toolchain has to fit it. */
+export function readGoFile(shell: Shell, dir: string, kind: 'mod' | 'work'): Promise<GoFile> {
+  const file = resolve(shell.context.dir, dir, `go.${kind}`);
+  return shell.query('run', ['go', '-C', shell.scratch, kind, 'edit', '-json', file]);
+}
+
+function foldersHolding(name: string, files: string[]): string[] {
+  return files.filter((path) => posix.basename(path) === name).map((path) => posix.dirname(path));
+}
+
+function folderAt(dir: string, path: string): string {
+  return posix.join(dir, path, '.');
+}
+
+async function readModules(shell: Shell, named: string[]): Promise<GoModule[]> {
+  const files = (await listFiles(shell.context.dir)).filter(
+    (path) =>
+      /go\.(mod|work)$/.test(path) &&
+      (named.includes(path) || !FOREIGN.test(path)) &&
+      existsSync(resolve(shell.context.dir, path)),
+  );
+  const workspaces = new Map<string, string>();
+  for (const dir of foldersHolding('go.work', files)) {
+    const { Use } = await readGoFile(shell, dir, 'work');
+    for (const { DiskPath } of Use ?? []) workspaces.set(folderAt(dir, DiskPath), dir);
+  }
+  const modules: GoModule[] = [];
+  for (const dir of foldersHolding('go.mod', files)) {
+    // A go.mod that the step does not touch may be a template, which is no reason to fail.
+    const isNamed = named.includes(posix.join(dir, 'go.mod'));
+    if (!isNamed && !(await mentionsFolder(shell, dir)) && !workspaces.has(dir)) continue;
+    const { Replace } = await readGoFile(shell, dir, 'mod');
+    const local = (Replace ?? []).filter(({ New }) => !New.Version);
+    const neighbours = local.map(({ New }) => folderAt(dir, New.Path));
+    modules.push({ dir, workspace: workspaces.get(dir), neighbours });
+  }
+  return modules;
+}
+
+async function mentionsFolder(shell: Shell, dir: string): Promise<boolean> {
+  return /=>\s*"?\.\.?(\/|\s|"|$)/.test(
+    await readFile(resolve(shell.context.dir, dir, 'go.mod'), 'utf8'),
+  );
+}
+
+/**
+ * The modules that hold the step's files, and those that build against them through a `replace`
+ * line or a workspace. Each comes after the modules that it points to.
+ */
+export async function affectedModules(shell: Shell): Promise<GoModule[]> {
+  const named = shell.step.task?.type === 'promote' ? ['go.mod'] : shell.step.files;
+  const modules = await readModules(shell, named);
+  const workspaces = foldersHolding('go.work', named);
+  const affected = new Set(
+    modules.filter(
+      ({ dir, workspace = '' }) =>
+        named.includes(posix.join(dir, 'go.mod')) || workspaces.includes(workspace),
+    ),
+  );
+  for (const { dir, workspace } of affected) {
+    for (const other of modules) {
+      const sharesWorkspace = workspace !== undefined && other.workspace === workspace;
+      if (sharesWorkspace || other.neighbours.includes(dir)) affected.add(other);
+    }
+  }
+  const seen = new Set<GoModule>();
+  function withNeighboursFirst(module: GoModule): GoModule[] {
+    if (seen.has(module)) return [];
+    seen.add(module);
+    const neighbours = [...affected].filter(({ dir }) => module.neighbours.includes(dir));
+    return [...neighbours.flatMap(withNeighboursFirst), module];
+  }
+  return [...affected].flatMap(withNeighboursFirst);
+}

@@ -1,0 +1,138 @@
+import { join } from 'node:path';
+import { bundledCatalog as catalog } from '@refit/catalog';
+import { applyMoves } from '@refit/pins';
+import { planUpgrade } from '@refit/plan';
+import { git, read, repository, writeFiles } from '@refit/testbed';
+import { execaSync } from 'execa';
+import { carryOut, verifyStep } from '..';
+
+const { clientGo, controllerRuntime } = catalog.releases['1.34'];
+
+const REQUIRE_K8S = 'require (\n\tk8s.io/apimachinery v0.33.4\n\tk8s.io/client-go v0.33.4\n)\n';
+const LIBRARY = `package lib
+
+import (
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/util/homedir"
+)
+
+var Homes = sets.New(homedir.HomeDir())
+`;
+const PROGRAM = 'package main\n\nimport "project/lib"\n\nfunc main() { println(len(lib.Homes)) }\n';
+
+function goMod(name, rest = '') {
+  return `module ${name}\n\ngo 1.24.0\n\n${rest}`;
+}
+
+function go(dir, ...args) {
+  return execaSync('go', args, { cwd: dir }).stdout;
+}
+
+async function clientGoStep(dir) {
+  const { steps } = await planUpgrade(dir, { to: '1.34', catalog });
+  return { ...steps.find(({ id }) => id === 'client-go'), retries: 0 };
+}
+
+async function upgrade(dir) {
+  const outcome = await carryOut(await clientGoStep(dir), { dir, catalog });
+  expect(outcome.commands.filter(({ ok }) => !ok)).toEqual([]);
+  return outcome;
+}
+
+it('tidies, vendors and builds a module, and the one that replaces it with a folder', async () => {
+  const dir = repository({
+    'go.mod': goMod('project/lib', REQUIRE_K8S),
+    'lib.go': LIBRARY,
+    'tool/go.mod': goMod(
+      'project/tool',
+      'require project/lib v0.0.0\n\nreplace project/lib => ../',
+    ),
+    'tool/main.go': PROGRAM,
+    'tool/vendor/modules.txt': '',
+    'template/go.mod': 'module {{ .Name }} {{ .More }}\n',
+  });
+  await upgrade(dir);
+  expect(read(dir, 'go.sum')).toContain(`k8s.io/client-go ${clientGo} `);
+  expect(read(dir, 'tool/vendor/modules.txt')).toContain(`# k8s.io/client-go ${clientGo}\n`);
+  expect(go(join(dir, 'tool'), 'mod', 'tidy', '-diff')).toBe('');
+  expect(git(dir, 'status', '--porcelain')).not.toContain('tool/tool');
+});
+
+it('settles a vendored workspace, and raises its go line', async () => {
+  const dir = repository({
+    'go.work': 'go 1.22\n\nuse (\n\t./lib\n\t./tool\n)\n',
+    'vendor/modules.txt': '## workspace\n',
+    'lib/go.mod': `module project/lib\n\ngo 1.22\n\n${REQUIRE_K8S}`,
+    'lib/lib.go': LIBRARY,
+    'tool/go.mod': 'module project/tool\n\ngo 1.22\n',
+    'tool/main.go': PROGRAM,
+  });
+  const { notes } = await upgrade(dir);
+  expect(read(dir, 'vendor/modules.txt')).toContain(`# k8s.io/client-go ${clientGo}\n`);
+  expect(read(dir, 'go.work')).toMatch(/^go 1\.24/);
+  expect(notes).toEqual([expect.stringContaining('lib/go.mod now asks for Go 1.24.0, not 1.22')]);
+});
+
+it('follows replace lines, and takes controller-runtime along', async () => {
+  const dir = repository({
+    'go.mod': goMod(
+      'project/lib',
+      `${REQUIRE_K8S}\nrequire sigs.k8s.io/controller-runtime v0.21.0
+replace k8s.io/client-go => k8s.io/client-go v0.33.4\n`,
+    ),
+    'lib.go': LIBRARY,
+    'hub.go': 'package lib\n\nimport _ "sigs.k8s.io/controller-runtime/pkg/conversion"\n',
+  });
+  await upgrade(dir);
+  const modules = go(dir, 'list', '-m', 'k8s.io/client-go', 'sigs.k8s.io/controller-runtime');
+  expect(modules).toContain(`=> k8s.io/client-go ${clientGo}\n`);
+  expect(modules).toContain(`controller-runtime ${controllerRuntime}`);
+});
+
+it('finishes a module whose pins alone were moved', async () => {
+  const dir = repository({ 'go.mod': goMod('project/lib', REQUIRE_K8S), 'lib.go': LIBRARY });
+  go(dir, 'mod', 'tidy');
+  await applyMoves(dir, (await clientGoStep(dir)).moves);
+  await upgrade(dir);
+  expect(read(dir, 'go.sum')).toContain(`k8s.io/client-go ${clientGo} `);
+  expect((await planUpgrade(dir, { to: '1.34', catalog })).steps).toEqual([]);
+});
+
+it.each(['broken.go', 'broken_test.go'])('reports errors in %s until it is fixed', async (file) => {
+  const source = 'package lib\n\nimport "k8s.io/client-go/util/homedir"\n\nvar _ = homedir.Gone\n';
+  const dir = repository({
+    'go.mod': goMod('project/lib', REQUIRE_K8S),
+    'lib.go': LIBRARY,
+    [file]: source,
+  });
+  const step = await clientGoStep(dir);
+  expect((await carryOut(step, { dir, catalog })).commands.at(-1)).toMatchObject({
+    part: 'verify',
+    ok: false,
+    output: expect.stringContaining(`${file}:5:17: undefined: homedir.Gone`),
+  });
+  writeFiles(dir, { [file]: source.replace('Gone', 'HomeDir') });
+  const { commands } = await verifyStep(step, { dir, catalog });
+  expect(commands.map(({ ok }) => ok)).toEqual([true, true]);
+});
+
+describe('a Go toolchain that is too old', () => {
+  const env = { GOTOOLCHAIN: 'local' };
+
+  it('is named before go changes anything, when the catalog knows', async () => {
+    const dir = repository({ 'go.mod': goMod('project/lib', REQUIRE_K8S) });
+    const future = structuredClone(catalog);
+    future.releases['1.34'].go = '1.99.0';
+    const step = { ...(await clientGoStep(dir)), env };
+    expect((await carryOut(step, { dir, catalog: future })).commands).toMatchObject([
+      { ok: false, remedy: expect.stringContaining('too old: this needs Go 1.99.0') },
+    ]);
+  });
+
+  it('is named when go itself finds out', async () => {
+    const dir = repository({ 'go.mod': `module project/lib\n\ngo 1.99.0\n\n${REQUIRE_K8S}` });
+    const step = { ...(await clientGoStep(dir)), env };
+    const { commands } = await carryOut(step, { dir, catalog });
+    expect(commands.at(-1).remedy).toContain('too old: this needs Go 1.99.0');
+  });
+});

@@ -1,0 +1,62 @@
+import { posix } from 'node:path';
+import type { Minor, Outcome } from '@refit/model';
+import semver from 'semver';
+import type { Shell } from '../shell';
+import { lockstepOf, missingReplacements, strays, wantedVersions } from './lockstep';
+import { affectedModules, isVendored, readGoFile, workspaceVariable } from './modules';
+import type { GoModule } from './modules';
+import { blameToolchain, checkToolchain } from './toolchain';
+
+async function go(shell: Shell, args: string[], cwd: string, workspace?: string): Promise<void> {
+  const options = { cwd, env: workspaceVariable(shell, workspace), retries: shell.step.retries };
+  await shell.run('run', ['go', ...args], { ...options, explain: blameToolchain });
+}
+
+function goLineNote(path: string, before = '1.0', after = '1.0'): string[] {
+  const [was, is] = [before, after].map((version) => semver.coerce(version)?.minor);
+  if (was === is) return [];
+  return [
+    `${path} now asks for Go ${after}, not ${before}. Images and CI that pin Go must follow.`,
+  ];
+}
+
+async function settleModule(module: GoModule, to: Minor, shell: Shell): Promise<string[]> {
+  const { dir, workspace } = module;
+  const { catalog } = shell.context;
+  const path = posix.join(dir, 'go.mod');
+  const before = await readGoFile(shell, dir, 'mod');
+  const lockstep = lockstepOf(before, catalog);
+  // Alone, a module of a workspace cannot find the packages of its siblings. The build can.
+  const tidy = workspace ? ['mod', 'tidy', '-e'] : ['mod', 'tidy'];
+
+  const replacements = missingReplacements(before, lockstep, catalog);
+  if (replacements.length > 0) await go(shell, ['mod', 'edit', ...replacements], dir);
+  const wanted = wantedVersions(before, lockstep, catalog);
+  if (wanted.length > 0) await go(shell, ['get', ...wanted], dir);
+  await go(shell, tidy, dir);
+
+  // Tidying may bring in a lockstep module at the older version that some dependency asks for.
+  const late = strays(await readGoFile(shell, dir, 'mod'), lockstep, catalog).behind;
+  if (late.length > 0) {
+    await go(shell, ['get', ...late], dir);
+    await go(shell, tidy, dir);
+  }
+  if (dir !== workspace && isVendored(shell, dir)) await go(shell, ['mod', 'vendor'], dir);
+
+  const after = await readGoFile(shell, dir, 'mod');
+  const ahead = strays(after, lockstep, catalog).ahead;
+  const pulled = `${path}: another dependency pulls ${ahead.join(', ')} past the version for Kubernetes ${to}.`;
+  return [...goLineNote(path, before.Go, after.Go), ...(ahead.length > 0 ? [pulled] : [])];
+}
+
+/** Has `go` resolve, tidy and vendor the modules whose go.mod lines have been moved. */
+export async function settleModules(to: Minor, shell: Shell, outcome: Outcome): Promise<void> {
+  await checkToolchain(shell, shell.context.catalog.releases[to]?.go ?? null);
+  const modules = await affectedModules(shell);
+  for (const module of modules) outcome.notes.push(...(await settleModule(module, to, shell)));
+  for (const workspace of new Set(modules.flatMap((module) => module.workspace ?? []))) {
+    // With no arguments, `go work use` raises the workspace's go line to that of its modules.
+    await go(shell, ['work', 'use'], workspace, workspace);
+    if (isVendored(shell, workspace)) await go(shell, ['work', 'vendor'], workspace, workspace);
+  }
+}

@@ -1,0 +1,44 @@
+import { relative, resolve } from 'node:path';
+import { plural, type Outcome, type Promotion, type Task } from '@refit/model';
+import { settleModules } from './go/settle';
+import type { Shell } from './shell';
+
+async function convertApis(
+  task: Extract<Task, { type: 'removed-apis' }>,
+  dir: string,
+  outcome: Outcome,
+): Promise<void> {
+  const { convertTree } = await import('@refit/apis');
+  const { files, left, warnings } = await convertTree(dir, { ...task, write: true });
+  outcome.left.push(...left, ...warnings);
+  if (files.length > 0) {
+    outcome.notes.push(
+      `Converted ${plural(files.length, 'file')} to APIs that ${task.servedBy} serves.`,
+    );
+  }
+}
+
+async function promoteCrds(promotion: Promotion, shell: Shell, outcome: Outcome): Promise<void> {
+  const { dir } = shell.context;
+  const { promote } = await import('@refit/promote');
+  const promoted = await promote(dir, promotion, {
+    write: true,
+    run: (argv, cwd) => shell.attempt('run', argv, { cwd: relative(dir, resolve(dir, cwd)) }),
+  });
+  outcome.left.push(...promoted.outcome.left);
+  outcome.unstable.push(...promoted.outcome.unstable);
+  outcome.notes.push(...promoted.outcome.notes);
+  shell.keep(...promoted.outcome.commands);
+}
+
+/** Does the work that Refit knows by itself, and adds to `outcome` what came of it. */
+export function performTask(task: Task, shell: Shell, outcome: Outcome): Promise<void> {
+  switch (task.type) {
+    case 'client-go':
+      return settleModules(task.to, shell, outcome);
+    case 'removed-apis':
+      return convertApis(task, shell.context.dir, outcome);
+    case 'promote':
+      return promoteCrds(task.promotion, shell, outcome);
+  }
+}
