@@ -9,6 +9,8 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   // In a working tree
   scan: () => import('./scan'),
   check: () => import('./check'),
+  plan: () => import('./plan'),
+  apply: () => import('./apply'),
 
   // As a workflow
 

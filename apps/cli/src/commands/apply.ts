@@ -1,0 +1,89 @@
+import { resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { loadCatalog } from '@refit/catalog';
+import { BUILT_IN_STEPS, isBuiltIn, suggest } from '@refit/config';
+import { InputError, printable, RefitError, type Plan, type Step } from '@refit/model';
+import { planUpgrade } from '@refit/plan';
+import { applyPins, applyStep, type Applied, type Context } from '@refit/steps';
+import type { Command } from 'commander';
+import { describeApplied, describeEnd, notRun } from '../apply-text';
+import { jsonOption, report, type JsonFlag } from '../output';
+import { publicMove } from '../plan-text';
+import { resolveTarget, withTargetOptions, type TargetFlags } from '../target';
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+interface Flags extends TargetFlags, JsonFlag {
+  step?: string;
+  pinsOnly?: boolean;
+  verbose?: boolean;
+}
+
+/** `publish` belongs to the project's next release, so it runs only when named. */
+function chooseSteps({ steps }: Plan, id: string | undefined): Step[] {
+  if (id === undefined) return steps.filter((step) => step.id !== 'publish');
+  const chosen = steps.filter((step) => step.id === id);
+  if (chosen.length > 0 || isBuiltIn(id)) return chosen;
+  const ids = [...new Set([...steps.map((step) => step.id), ...BUILT_IN_STEPS])];
+  throw new InputError(`Unknown step "${id}".`, suggest(id, ids));
+}
+
+/** Commands run in process groups of their own, so Ctrl-C has to be passed on. */
+function stopSignal(): AbortSignal {
+  const controller = new AbortController();
+  const reason = new RefitError('Interrupted.', 'Run the same command again to finish.');
+  for (const name of STOP_SIGNALS) process.once(name, () => controller.abort(reason));
+  return controller.signal;
+}
+
+/** Shows each command as it starts and, under `--verbose`, its output. */
+function progress({ verbose }: Flags): Context['log'] {
+  return (text) => {
+    const shown = verbose || (process.stderr.isTTY && text.startsWith('$ '));
+    if (shown) process.stderr.write(printable(stripVTControlCharacters(text)));
+  };
+}
+
+async function run(given: string, _: unknown, command: Command): Promise<void> {
+  const flags = command.optsWithGlobals<Flags>();
+  const { policy, ...target } = await resolveTarget(given, flags);
+  const catalog = await loadCatalog();
+  // Naming one step spares the plan its search for APIs to convert.
+  const only = flags.pinsOnly ? 'client-go' : undefined;
+  const plan = await planUpgrade(given, { ...target, catalog, only });
+  const steps = chooseSteps(plan, flags.step);
+  const context = { dir: resolve(given), catalog, signal: stopSignal(), log: progress(flags) };
+
+  const pinned = flags.pinsOnly ? await applyPins(steps, context.dir) : [];
+  const results: (Applied & { notRun: string[] })[] = [];
+  for (const [index, step] of steps.entries()) {
+    const applied = pinned[index] ?? (await applyStep(step, results, context));
+    const result = { ...applied, moved: applied.moved.map(publicMove), notRun: notRun(step) };
+    results.push(result);
+    if (!flags.json && (!flags.pinsOnly || step.moves.length > 0)) {
+      console.log(`${describeApplied(result)}\n`);
+    }
+  }
+
+  const notes = policy ? [policy.sentence, ...plan.notes] : plan.notes;
+  const summary = {
+    from: plan.from,
+    to: plan.to,
+    steps: results,
+    unsure: plan.unsure,
+    notes,
+    policy,
+  };
+  report(flags, summary, () => describeEnd({ ...plan, notes }, results));
+  if (results.some(({ state }) => state === 'failed' || state === 'waiting')) process.exitCode = 1;
+}
+
+export function define(command: Command): void {
+  withTargetOptions(command)
+    .description("make an upgrade's changes in the working tree")
+    .argument('[dir]', 'the repository', '.')
+    .option('--step <id>', 'carry out this step alone')
+    .option('--pins-only', 'edit pins; run no command and convert no API')
+    .addOption(jsonOption())
+    .action(run);
+}

@@ -1,0 +1,53 @@
+import { relative } from 'node:path';
+import { chooseTarget, loadCatalog, refreshCatalog, releaseOf } from '@refit/catalog';
+import { loadConfig } from '@refit/config';
+import { InputError, parseMinor, printable, RefitError } from '@refit/model';
+import type { Minor, Verdict } from '@refit/model';
+import type { Command } from 'commander';
+
+export interface TargetFlags {
+  to: string;
+  providers?: string[];
+}
+
+export interface ResolvedTarget {
+  to: Minor;
+  ceilings?: Verdict['ceilings'];
+  /** The providers files, from the repository's root: their versions are not pins. */
+  ignore?: string[];
+  /** Why `--to auto` came out as it did. */
+  policy?: Verdict;
+}
+
+/** Adds `--to` and `--providers`. */
+export function withTargetOptions(command: Command): Command {
+  return command
+    .requiredOption('--to <version>', 'the newest minor afterwards, or auto to follow the policy')
+    .option(
+      '--providers <file>',
+      'with --to auto: a providers file, or saved output of gcloud, aws or az (repeatable)',
+      (file: string, files: string[] = []) => [...files, file],
+    );
+}
+
+async function askPolicy(dir: string, providerFiles?: string[]): Promise<ResolvedTarget> {
+  const { policy: settings } = await loadConfig(dir);
+  const { catalog, warnings } = await refreshCatalog();
+  const policy = await chooseTarget({ catalog, settings, dir, providerFiles });
+  for (const line of [...warnings, ...policy.notes]) console.error(printable(line));
+  if (!policy.target) throw new RefitError(policy.sentence, 'Name the version, as in --to 1.31.');
+  releaseOf(catalog, policy.target);
+  const ignore = providerFiles?.map((file) => relative(dir, file));
+  return { to: policy.target, ceilings: policy.ceilings, ignore, policy };
+}
+
+/** The minor that `--to` names. `auto` may update the catalog, so load that afterwards. */
+export async function resolveTarget(dir: string, flags: TargetFlags): Promise<ResolvedTarget> {
+  if (flags.to.toLowerCase() === 'auto') return askPolicy(dir, flags.providers);
+  if (flags.providers) {
+    throw new InputError('--providers goes with --to auto.', 'Leave it out, or use --to auto.');
+  }
+  const to = parseMinor(flags.to);
+  releaseOf(await loadCatalog(), to);
+  return { to };
+}
