@@ -72,14 +72,14 @@ async function findTraps({ texts }: Sources, changes: Change[]): Promise<Unsure[
   try {
     return [
       ...[...texts].flatMap(([path, text]) => oldControllerRuntime(path, text)),
-      ...code.containing('Ref').flatMap(ownerReferenceTraps),
+      ...ownerReferenceTraps(code),
     ];
   } finally {
     code.close();
   }
 }
 
-function notesOn({ subject, webhooks }: Survey): string[] {
+function notesOn({ subject, webhooks, packages }: Survey): string[] {
   const { groups, from, to } = subject;
   const notes = [
     `Clusters keep ${from} in status.storedVersions, so it cannot be removed yet. Once the new CRDs are applied, run: refit promote --migrate-storage --group ${groups.join(' ')} --to ${to}`,
@@ -88,6 +88,9 @@ function notesOn({ subject, webhooks }: Survey): string[] {
     notes.push(
       `With matchPolicy Equivalent, a request goes to the webhooks of both ${from} and ${to}. Mutations must be safe to repeat, and a test suite must serve both.`,
     );
+  }
+  if (packages.some(({ role, old }) => role === 'companion' && old.dir.includes('/typed/'))) {
+    notes.push(`The clientset has ${to} only once its generator has run with ${to} as an input.`);
   }
   return notes;
 }
@@ -115,10 +118,10 @@ async function planFrom(survey: Survey): Promise<PromotionPlan> {
   const left = [...copies, ...revisions].flatMap((revision) => revision.left);
   return {
     subject,
-    packages: [...aliases].map(([{ old, copy }, names]) => ({
+    packages: [...aliases].map(([{ old, copy }, alias]) => ({
       from: old.dir,
       to: copy.dir,
-      alias: names.copy,
+      alias,
     })),
     changes,
     left: [...left, ...(await findTraps(sources, changes))],

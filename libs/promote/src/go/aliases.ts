@@ -9,10 +9,11 @@ const KEYWORDS =
   /^(?:break|case|chan|const|continue|default|defer|else|fallthrough|for|func|go|goto|if|import|init|interface|map|package|range|return|select|struct|switch|type|var)$/;
 const CONTAINERS = ['api', 'apis', 'pkg', 'internal'];
 
-/** The explicit aliases of a package's importers, the most used first. */
+/** The aliases that people gave a package, the most used first. */
 function aliasesInUse(code: GoCode, importPath: string): { alias: string; share: number }[] {
   const specs = code
     .containing(`"${importPath}"`)
+    .filter(({ generated }) => !generated)
     .flatMap(({ imports }) => imports.filter(({ path }) => path === importPath));
   const counts = new Map<string, number>();
   for (const { alias = '' } of specs) counts.set(alias, (counts.get(alias) ?? 0) + 1);
@@ -63,54 +64,51 @@ function* candidates(code: GoCode, pkg: Package, { from, to }: Subject): Generat
   for (let number = 2; ; number++) yield `${label}${number}${to}`;
 }
 
-function checkGiven(alias: string, clash: () => string | undefined): string {
+function checkGiven(alias: string, clash: (alias: string) => string | undefined): void {
   if (!IDENTIFIER.test(alias) || KEYWORDS.test(alias)) {
     throw new InputError(
       `${JSON.stringify(alias)} cannot name a Go import.`,
       'Give an alias of letters and digits, such as shipv1.',
     );
   }
-  const place = clash();
+  const place = clash(alias);
   if (place) {
     throw new InputError(
       `The alias ${alias} is taken by ${place}.`,
       'Choose another with --alias, or leave it out to have one derived.',
     );
   }
-  return alias;
 }
 
-export interface Aliases {
-  /** The one name under which every file imports the copy. */
-  copy: string;
-  /** The old package's name in a file that needs both, and used `copy` for the old one. */
-  old: string;
-}
-
-/** `given` holds the user's choices by group. */
+/** The one name under which every file imports each copy. `given` holds the user's, by group. */
 export function chooseAliases(
   code: GoCode,
   packages: Package[],
   given: Map<string, string>,
   subject: Subject,
-): Map<Package, Aliases> {
-  const chosen = new Map<Package, Aliases>();
+): Map<Package, string> {
+  const chosen = new Map<Package, string>();
   for (const pkg of packages) {
-    const users = code.containing(`"${pkg.old.importPath}"`);
+    const users = code
+      .containing(`"${pkg.old.importPath}"`)
+      .filter(({ generated, dir }) => !generated || packages.some(({ old }) => old.dir === dir));
     function clash(alias: string): string | undefined {
-      const rival = [...chosen].find(([, { copy }]) => copy === alias);
+      const rival = [...chosen].find(([, taken]) => taken === alias);
       return rival?.[0].copy.dir ?? clashOf(code, pkg, alias, users);
     }
-    function firstFree(names: Iterable<string>): string {
-      for (const name of names) if (!clash(name)) return name;
-      return `${labelOf(pkg, subject.from)}old${subject.from}`;
-    }
     const wanted = given.get(pkg.group ?? '');
-    const copy = wanted
-      ? checkGiven(wanted, () => clash(wanted))
-      : firstFree(candidates(code, pkg, subject));
-    const old = firstFree([labelOf(pkg, subject.from) + subject.from].filter((n) => n !== copy));
-    chosen.set(pkg, { copy, old });
+    if (wanted) checkGiven(wanted, clash);
+    for (const alias of wanted ? [wanted] : candidates(code, pkg, subject)) {
+      if (clash(alias)) continue;
+      chosen.set(pkg, alias);
+      break;
+    }
   }
   return chosen;
+}
+
+/** A name for the old package, in a file that needs both and had the copy's name for the old one. */
+export function aliasForOld(file: GoFile, pkg: Package, from: string): string {
+  const alias = labelOf(pkg, from) + from;
+  return firstUseOf(file, alias) ? `old${alias}` : alias;
 }

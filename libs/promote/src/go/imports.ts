@@ -1,4 +1,5 @@
 import { insertAt, type Edit } from '../edits';
+import { aliasForOld } from './aliases';
 import type { Package } from './packages';
 import { qualifiersOf } from './scope';
 import type { Survey } from './survey';
@@ -17,22 +18,22 @@ export interface OldImport {
   hasCopy: boolean;
 }
 
-export function oldImports(file: GoFile, { aliases }: Survey): OldImport[] {
+export function oldImports(file: GoFile, { aliases, subject }: Survey): OldImport[] {
   const found: OldImport[] = [];
   for (const spec of file.imports) {
-    const [pkg, names] = [...aliases].find(([{ old }]) => old.importPath === spec.path) ?? [];
-    if (!pkg || !names) continue;
+    const [pkg, alias] = [...aliases].find(([{ old }]) => old.importPath === spec.path) ?? [];
+    if (!pkg || !alias) continue;
     const name = spec.alias ?? pkg.old.name;
     const isNamed = name !== '.' && name !== '_';
     const present = file.imports.find(({ path }) => path === pkg.copy.importPath);
     const importedName = present && (present.alias ?? pkg.copy.name);
-    const newName = isNamed ? (importedName ?? names.copy) : name;
+    const newName = isNamed ? (importedName ?? alias) : name;
     found.push({
       pkg,
       spec,
       qualifiers: isNamed ? qualifiersOf(file, name) : [],
       newName,
-      oldName: isNamed && name === newName ? names.old : name,
+      oldName: isNamed && name === newName ? aliasForOld(file, pkg, subject.from) : name,
       hasCopy: Boolean(present) || found.some((it) => it.pkg === pkg && it.newName === newName),
     });
   }

@@ -1,7 +1,7 @@
 import type { Promotion } from '@refit/model';
 import type { Subject } from '../names';
 import type { Sources } from '../sources';
-import { chooseAliases, type Aliases } from './aliases';
+import { chooseAliases } from './aliases';
 import { findModules, type GoModule } from './modules';
 import { findPackages, resolveGroup, type Package } from './packages';
 import type { GoCode } from './syntax';
@@ -14,7 +14,7 @@ export interface Survey {
   modules: GoModule[];
   subject: Subject;
   packages: Package[];
-  aliases: Map<Package, Aliases>;
+  aliases: Map<Package, string>;
   webhooks: Webhooks;
 }
 

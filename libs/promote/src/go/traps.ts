@@ -1,12 +1,11 @@
 import { posix } from 'node:path';
-import type { Unsure } from '@refit/model';
-import { minorNumber } from '@refit/model';
-import { field, type GoFile } from './syntax';
+import { minorNumber, type Unsure } from '@refit/model';
+import { field, type GoCode, type GoFile } from './syntax';
 
 const CONTROLLER_RUNTIME = /^\s*(?:require\s+)?sigs\.k8s\.io\/controller-runtime (v0\.\d+)/;
 /** From v0.5.0 on, `SetControllerReference` compares an owner's group and ignores its version. */
 const FIRST_TO_COMPARE_GROUPS = 5;
-const SETS_OWNER = /Set(?:Controller|Owner)Reference\(|NewControllerRef\(|OwnerReferences\b/;
+const DEALS_WITH_OWNERS = /Controller(?:Ref|Of)|OwnerRef/;
 
 export function oldControllerRuntime(path: string, text: string): Unsure[] {
   if (posix.basename(path) !== 'go.mod') return [];
@@ -43,7 +42,15 @@ function ownedClaimTemplates(file: GoFile): Unsure[] {
 }
 
 /** Code that builds and passes its tests, but may fail on the objects that a cluster already has. */
-export function ownerReferenceTraps(file: GoFile): Unsure[] {
-  if (file.generated || file.path.endsWith('_test.go') || !SETS_OWNER.test(file.text)) return [];
-  return [...versionComparisons(file), ...ownedClaimTemplates(file)];
+export function ownerReferenceTraps(code: GoCode): Unsure[] {
+  function withOwners(text: string): GoFile[] {
+    return code
+      .containing(text)
+      .filter((file) => !file.generated && !file.path.endsWith('_test.go'))
+      .filter((file) => DEALS_WITH_OWNERS.test(file.text));
+  }
+  return [
+    ...withOwners('.APIVersion').flatMap(versionComparisons),
+    ...withOwners('VolumeClaimTemplates').flatMap(ownedClaimTemplates),
+  ];
 }

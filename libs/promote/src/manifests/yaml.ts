@@ -6,11 +6,11 @@ const MASKED_LINE = /^[ \t]*\0[\0 \t]*$/gm;
 const OPENS_BLOCK = /\{\{-?\s*(?:if|range|with|define|block)\b/g;
 const CLOSES_BLOCK = /\{\{-?\s*end\b/g;
 
-/** Hides template actions, keeping every offset: as blanks where they fill a line, else as a word. */
+/** Hides template actions, keeping every offset: as empty lines where they fill one, else as a word. */
 function withoutActions(text: string): string {
   return text
     .replace(ACTION, (action) => action.replace(/[^\n]/g, '\0'))
-    .replace(MASKED_LINE, (line) => ' '.repeat(line.length))
+    .replace(MASKED_LINE, (line) => '\n'.repeat(line.length))
     .replaceAll('\0', 'x');
 }
 
