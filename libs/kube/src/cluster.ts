@@ -8,13 +8,13 @@ import { loadKubeconfig } from './kubeconfig';
 
 const TIMEOUT_MS = 60_000;
 const PAGE_SIZE = 100;
+const JSON_TYPE = 'application/json';
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1';
 
 export interface ManagedFieldsEntry {
   manager?: string;
   operation?: string;
   apiVersion?: string;
-  fieldsV1?: Record<string, unknown>;
 }
 
 export interface KubeObject {
@@ -46,6 +46,8 @@ export interface Cluster {
   list<T = KubeObject>(path: string, options?: ListOptions): AsyncIterable<T>;
   /** A JSON merge patch. With `metadata.resourceVersion` it is refused if the object has changed. */
   patch(path: string, patch: object): Promise<void>;
+  /** The object as a server-side apply by `manager` would leave it. Nothing is stored. */
+  dryRunApply(path: string, object: object, manager: string): Promise<KubeObject>;
 }
 
 export interface Resource {
@@ -66,15 +68,16 @@ interface Call {
   method: 'GET' | 'PATCH';
   path: string;
   accept?: string;
+  contentType?: string;
   body?: object;
 }
 
 async function exchange(
   config: KubeConfig,
   server: string,
-  { method, path, accept = 'application/json', body }: Call,
+  { method, path, accept = JSON_TYPE, contentType = JSON_TYPE, body }: Call,
 ): Promise<{ status: number; content: string }> {
-  const headers = { accept, 'content-type': 'application/merge-patch+json', 'user-agent': 'refit' };
+  const headers = { accept, 'content-type': contentType, 'user-agent': 'refit' };
   const options: RequestOptions = { method, headers, signal: AbortSignal.timeout(TIMEOUT_MS) };
   // This adds the credentials, and the agent that speaks TLS or goes through the proxy.
   await config.applyToHTTPSOptions(options);
@@ -131,6 +134,12 @@ export async function connectCluster(context?: string): Promise<Cluster> {
         next = page.metadata.continue ?? '';
       } while (next);
     },
-    patch: (path, body) => send({ method: 'PATCH', path, body }),
+    patch: (path, body) =>
+      send({ method: 'PATCH', path, body, contentType: 'application/merge-patch+json' }),
+    dryRunApply(path, body, fieldManager) {
+      const query = new URLSearchParams({ dryRun: 'All', force: 'true', fieldManager });
+      const contentType = 'application/apply-patch+yaml';
+      return send({ method: 'PATCH', path: `${path}?${query}`, body, contentType });
+    },
   };
 }

@@ -20,5 +20,6 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
 
   // APIs
   convert: () => import('./convert'),
+  helm: () => import('./helm'),
   promote: () => import('./promote'),
 };
