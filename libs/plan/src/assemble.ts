@@ -1,6 +1,13 @@
 import type { Catalog } from '@refit/catalog';
 import { BUILT_IN_STEPS, defaultNeeds, isBuiltIn, type Config } from '@refit/config';
-import { plural, type Action, type Move, type PinPlan, type Plan } from '@refit/model';
+import {
+  compareMinors,
+  plural,
+  type Action,
+  type Move,
+  type PinPlan,
+  type Plan,
+} from '@refit/model';
 import type { Minor, Step, Unsure } from '@refit/model';
 import { wordingOf, type Wording } from './built-in';
 import { claimMoves, type Claims } from './claims';
@@ -35,8 +42,14 @@ function builtInWork(id: string, moves: Move[], { facts, pins }: PlanInput): Par
   const conversion = facts.conversions.find((one) => one.id === id);
   if (conversion) return { task: conversion.task, files: conversion.files };
   if (id === 'api-docs') return { run: facts.generators.apiDocs };
-  const task = { type: 'client-go', to: pins.to } as const;
-  const movesModules = moves.some(({ path }) => /(^|\/)go\.(mod|work)$/.test(path));
+  const ofModules = moves.filter(({ path }) => /(^|\/)go\.(mod|work)$/.test(path));
+  const movesModules = ofModules.length > 0;
+  // In a window, client-go may stay below the target.
+  const reached = ofModules.flatMap(({ minors }) => minors?.to ?? []).sort(compareMinors);
+  const task = {
+    type: 'client-go',
+    to: reached.at(-1) ?? pins.window.after[0] ?? pins.to,
+  } as const;
   if (id === 'client-go' && (movesModules || facts.unsettled.length > 0)) {
     return { task, run: facts.generators.code, files: facts.unsettled };
   }

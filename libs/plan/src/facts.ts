@@ -45,7 +45,7 @@ export async function readFacts(
   const own = files.filter((path) => !FOREIGN.test(path) && !isIgnored(path));
   return {
     ...conversions,
-    generators: chooseGenerators(readMakeTargets(dir, own)),
+    generators: chooseGenerators(readMakeTargets(dir, own), own),
     unsettled: own.filter((path) => isUnsettled(dir, path, pins)),
   };
 }

@@ -3,7 +3,8 @@ import { chooseGenerators } from './generators';
 import { readMakeTargets } from './makefiles';
 
 function generatorsIn(files) {
-  return chooseGenerators(readMakeTargets(folder(files), Object.keys(files)));
+  const paths = Object.keys(files);
+  return chooseGenerators(readMakeTargets(folder(files), paths), paths);
 }
 
 describe('the API docs generator', () => {
@@ -86,6 +87,13 @@ controller-gen:
       'make generate',
       'make update-codegen',
     ]);
+  });
+
+  it("are code-generator's usual script, unless a makefile wraps it", () => {
+    const script = { 'hack/update-codegen.sh': '' };
+    expect(generatorsIn(script).code).toEqual(['bash hack/update-codegen.sh']);
+    const Makefile = 'codegen:\n\tdocker run tools hack/update-codegen.sh';
+    expect(generatorsIn({ ...script, Makefile }).code).toEqual([]);
   });
 
   it('include a target that only gathers others', () => {

@@ -11,7 +11,8 @@ export interface Generators {
 const VERBS = '(re)?gen(erate)?|update|build';
 const API_WORDS = 'apis?|crds?';
 const DOCS_WORDS = 'docs?|documentation|refs?|reference|apidocs?|apiref';
-const CODE_WORDS = 'manifests|code|codegen|crds?|deepcopy|clients?|clientset|rbac|go|apis?';
+const CODE_WORDS =
+  'manifests|code|codegen|crds?|deepcopy|conversions?|clients?|clientset|rbac|go|apis?';
 
 const DOCS_TARGET = wordsOnly(`${VERBS}|${API_WORDS}|${DOCS_WORDS}|md|markdown`);
 const CODE_TARGET = wordsOnly(`${VERBS}|${CODE_WORDS}`);
@@ -19,6 +20,7 @@ const CODE_TARGET = wordsOnly(`${VERBS}|${CODE_WORDS}`);
 /** A target with a tool's own name installs that tool. */
 const DOCS_TOOL = /crd.(api.reference|ref).docs|crdoc|genref|crd.to.markdown/i;
 const CODE_TOOL = /(controller|deepcopy|client|conversion)[-_]gen\b|(update|kube)[-_]codegen/i;
+const CODEGEN_SCRIPT = 'hack/update-codegen.sh';
 const INSTALLS = /go[- ](install|get)/;
 const CONTAINER = /(docker|podman|container_?(tool|engine|runtime))[)}]?[ _](run|build)/i;
 
@@ -63,13 +65,16 @@ function commandFor({ dir, name }: MakeTarget): string {
 }
 
 /** Picks generators by their names and recipes. Of code generators, only the topmost makefile's. */
-export function chooseGenerators(targets: MakeTarget[]): Generators {
+export function chooseGenerators(targets: MakeTarget[], files: string[]): Generators {
   const docs = targets.filter((target) => docsRank(target) > 0);
   docs.sort((a, b) => docsRank(b) - docsRank(a));
   const code = targets.filter((target) => generatesCode(target, targets));
   const topmost = code.filter(({ dir }) => dir === code[0]?.dir);
+  // Where a makefile calls the script, it may do so in a container or with variables of its own.
+  const isBare = files.includes(CODEGEN_SCRIPT) && !targets.some((one) => uses(one, CODE_TOOL));
+  const script = isBare ? [`bash ${CODEGEN_SCRIPT}`] : [];
   return {
     apiDocs: docs.slice(0, 1).map(commandFor),
-    code: [...new Set(topmost.map(commandFor))],
+    code: code.length > 0 ? [...new Set(topmost.map(commandFor))] : script,
   };
 }

@@ -2,16 +2,28 @@ import { messageOf, type Action } from '@refit/model';
 import { digestOf, type PreparedAction } from './prepared';
 import type { Shell } from './shell';
 
-type Work = (write: boolean) => Promise<{ text: string }>;
+interface Report {
+  /** The changes. An approval covers these, and not the remarks that come and go. */
+  text: string;
+  left?: string[];
+  warnings: string[];
+  backup?: string;
+}
+
+type Work = (write: boolean) => Promise<Report>;
+
+function describe({ text, left = [], warnings, backup }: Report): string {
+  return [text, ...left, ...warnings, ...(backup ? [`Backup: ${backup}`] : [])].join('\n');
+}
 
 /** Refit's own work on a cluster is reported like the command that does the same. */
 async function prepareWork(command: string, work: Work, shell: Shell): Promise<PreparedAction> {
-  const { text } = await work(false);
+  const planned = await work(false);
   return {
-    preview: { text, digest: digestOf(text) },
+    preview: { text: describe(planned), digest: digestOf(planned.text) },
     async perform() {
       const result = await work(true).then(
-        (done) => ({ ok: true, output: done.text }),
+        (done) => ({ ok: true, output: describe(done) }),
         (error: unknown) => ({ ok: false, output: messageOf(error) }),
       );
       shell.context.log?.(`$ ${command}\n${result.output}\n`);
@@ -24,9 +36,7 @@ export async function prepareHelmRepair(
   { to, release, namespace }: Extract<Action, { type: 'helm-repair' }>,
   shell: Shell,
 ): Promise<PreparedAction> {
-  const { repairReleases } = (await import('@refit/helm')) as unknown as {
-    repairReleases(options: object): ReturnType<Work>;
-  };
+  const { repairReleases } = await import('@refit/helm');
   const command = `repair Helm ${release ? `release ${release}` : 'releases'} for ${to}`;
   return prepareWork(command, (write) => repairReleases({ to, release, namespace, write }), shell);
 }

@@ -76,6 +76,15 @@ it('takes one step with --step, and runs nothing with --pins-only', async () => 
   expect(changes(dir)).toEqual(['Dockerfile']);
 });
 
+it('converts removed APIs, but not with --pins-only', async () => {
+  const role = 'apiVersion: rbac.authorization.k8s.io/v1beta1\nkind: Role\nmetadata:\n  name: a\n';
+  const dir = folder({ 'role.yaml': role });
+  await refit(['apply', dir, '--to', '1.22', '--pins-only']);
+  expect(read(dir, 'role.yaml')).toBe(role);
+  await refit(['apply', dir, '--to', '1.22']);
+  expect(read(dir, 'role.yaml')).toBe(role.replace('v1beta1', 'v1'));
+});
+
 it('refuses an unknown step, with nothing written', async () => {
   const dir = given({});
   const { exitCode, stderr } = await refit(['apply', dir, '--to', '1.30', '--step', 'kubeclt']);

@@ -1,6 +1,7 @@
 import { devNull } from 'node:os';
+import type { CommandResult } from '@refit/model';
 import type { Shell } from '../shell';
-import { affectedModules, workspaceVariable } from './modules';
+import { affectedModules, workspaceVariable, type GoModule } from './modules';
 import { blameToolchain } from './toolchain';
 
 const BUILD = ['go', 'build', '-o', devNull, './...'];
@@ -8,10 +9,10 @@ const BUILD = ['go', 'build', '-o', devNull, './...'];
 /** Compiles the tests without linking or running them: they may need a cluster. */
 const COMPILE_TESTS = ['go', 'list', '-test', '-export', '-f={{""}}', './...'];
 
-/** Builds every affected module, so that the pull request has the errors of all of them. */
-export async function buildModules(shell: Shell): Promise<void> {
-  const results = [];
-  for (const { dir, workspace } of await affectedModules(shell)) {
+/** Builds `modules`, or every affected one, so that the pull request has the errors of all of them. */
+export async function buildModules(shell: Shell, modules?: GoModule[]): Promise<void> {
+  const results: CommandResult[] = [];
+  for (const { dir, workspace } of modules ?? (await affectedModules(shell))) {
     const options = { cwd: dir, env: workspaceVariable(shell, workspace) };
     const built = blameToolchain(await shell.attempt('verify', BUILD, options));
     results.push(built);

@@ -89,6 +89,21 @@ replace k8s.io/client-go => k8s.io/client-go v0.33.4\n`,
   expect(modules).toContain(`controller-runtime ${controllerRuntime}`);
 });
 
+it('settles and builds the other modules when one fails', async () => {
+  const missing = 'require project/gone v0.0.0\n\nreplace project/gone => ./gone\n';
+  const dir = repository({
+    'a/go.mod': goMod('project/a', REQUIRE_K8S + missing),
+    'a/a.go': 'package a\n\nimport _ "project/gone"\n',
+    'b/go.mod': goMod('project/b', REQUIRE_K8S),
+    'b/lib.go': LIBRARY,
+  });
+  const { commands } = await carryOut(await clientGoStep(dir), { dir, catalog });
+  expect(commands.filter(({ ok }) => !ok)).toMatchObject([
+    { command: expect.stringMatching('in a') },
+  ]);
+  expect(commands.at(-1)).toMatchObject({ part: 'verify', command: expect.stringMatching('in b') });
+});
+
 it('finishes a module whose pins alone were moved', async () => {
   const dir = repository({ 'go.mod': goMod('project/lib', REQUIRE_K8S), 'lib.go': LIBRARY });
   go(dir, 'mod', 'tidy');

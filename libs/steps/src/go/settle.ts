@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { Minor, Outcome } from '@refit/model';
 import semver from 'semver';
-import type { Shell } from '../shell';
+import { CommandFailed, type Shell } from '../shell';
+import { buildModules } from './build';
 import { lockstepOf, missingReplacements, strays, wantedVersions } from './lockstep';
 import { affectedModules, isVendored, readGoFile, workspaceVariable } from './modules';
 import type { GoModule } from './modules';
@@ -49,14 +50,30 @@ async function settleModule(module: GoModule, to: Minor, shell: Shell): Promise<
   return [...goLineNote(path, before.Go, after.Go), ...(ahead.length > 0 ? [pulled] : [])];
 }
 
-/** Has `go` resolve, tidy and vendor the modules whose go.mod lines have been moved. */
+async function settleWorkspace(workspace: string, shell: Shell): Promise<void> {
+  // With no arguments, `go work use` raises the workspace's go line to that of its modules.
+  await go(shell, ['work', 'use'], workspace, workspace);
+  if (isVendored(shell, workspace)) await go(shell, ['work', 'vendor'], workspace, workspace);
+}
+
+/**
+ * Has `go` resolve, tidy and vendor the modules whose go.mod lines have been moved. One that fails
+ * stops the step, but only after the others have been settled and built.
+ */
 export async function settleModules(to: Minor, shell: Shell, outcome: Outcome): Promise<void> {
   await checkToolchain(shell, shell.context.catalog.releases[to]?.go ?? null);
-  const modules = await affectedModules(shell);
-  for (const module of modules) outcome.notes.push(...(await settleModule(module, to, shell)));
-  for (const workspace of new Set(modules.flatMap((module) => module.workspace ?? []))) {
-    // With no arguments, `go work use` raises the workspace's go line to that of its modules.
-    await go(shell, ['work', 'use'], workspace, workspace);
-    if (isVendored(shell, workspace)) await go(shell, ['work', 'vendor'], workspace, workspace);
+  const settled: GoModule[] = [];
+  for (const module of await affectedModules(shell)) {
+    await shell.untilFailure(async () => {
+      outcome.notes.push(...(await settleModule(module, to, shell)));
+      settled.push(module);
+    });
   }
+  for (const workspace of new Set(settled.flatMap((module) => module.workspace ?? []))) {
+    await settleWorkspace(workspace, shell);
+  }
+  const failure = shell.results.find(({ ok }) => !ok);
+  if (!failure) return;
+  await buildModules(shell, settled);
+  throw new CommandFailed(failure);
 }
