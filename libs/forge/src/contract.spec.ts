@@ -129,9 +129,11 @@ describe.each([
       });
     });
 
-    it('closes and reopens it', async () => {
+    it('closes and reopens it, and does not mind being told twice', async () => {
+      await forge.updatePullRequest(pull.number, { state: 'closed' });
       await forge.updatePullRequest(pull.number, { state: 'closed' });
       expect(await forge.findPullRequests(branch, 'main')).toMatchObject([{ state: 'closed' }]);
+      await forge.updatePullRequest(pull.number, { state: 'open' });
       await forge.updatePullRequest(pull.number, { state: 'open' });
       expect(await forge.pullRequest(pull.number)).toMatchObject({ state: 'open' });
     });

@@ -46,9 +46,9 @@ async function remoteRepo(url: string, kind?: ForgeKind): Promise<Repo> {
     throw new InputError('github.com is not a Gitea server.', 'Leave out --forge.');
   }
   const forge = kind ?? known?.forge ?? (await identifyServer(server));
-  if (forge === 'github' && new URL(server).pathname !== '/') {
+  if (forge === 'github' && new URL(address.server).pathname !== '/') {
     throw new InputError(
-      `${server}/${address.name} is not a repository's address on GitHub.`,
+      `${address.server}/${address.name} is not a repository's address on GitHub.`,
       'Use https://HOST/OWNER/NAME, with nothing after the name.',
     );
   }

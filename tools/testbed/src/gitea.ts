@@ -9,10 +9,14 @@ import { freePort, startServer, until, type Server } from './servers';
 import { ROLES, type Role, type TestForge, type TestRepo } from './test-forge';
 
 const NOBODY = 65534;
+const PASSWORD = randomUUID();
 
 export interface TestGitea extends TestForge {
   /** As `TestForge.createRepo`. With `organization`, a new one of that name owns the repository. */
   createRepo(localDir: string, options?: { organization: string }): Promise<TestRepo>;
+  /** A call of Gitea's API outside any repository. */
+  api: TestRepo['api'];
+  issueToken(role: Role, scopes: string[]): Promise<string>;
 }
 
 function settings(dir: string, port: number): string {
@@ -65,7 +69,7 @@ async function launch(port: number): Promise<{ server: Server; tokens: Record<Ro
   const tokens = {} as Record<Role, string>;
   for (const role of ROLES) {
     const identity = ['--username', role, '--email', `${role}@example.com`];
-    const access = ['--random-password', '--must-change-password=false', '--access-token'];
+    const access = [`--password=${PASSWORD}`, '--must-change-password=false', '--access-token'];
     const { stdout } = await run(gitea, [
       ...config,
       'admin',
@@ -121,6 +125,18 @@ async function createRepo(host: Host, localDir: string, organization?: string): 
   };
 }
 
+async function issueToken(host: Host, role: Role, scopes: string[]): Promise<string> {
+  const reply = await fetch(`${host.api}/users/${role}/tokens`, {
+    method: 'POST',
+    headers: {
+      authorization: `Basic ${btoa(`${role}:${PASSWORD}`)}`,
+      'content-type': 'application/json',
+    },
+    body: JSON.stringify({ name: randomUUID(), scopes }),
+  });
+  return ((await reply.json()) as { sha1: string }).sha1;
+}
+
 /** A real Gitea on loopback. */
 export async function startGitea(): Promise<TestGitea> {
   const port = await freePort();
@@ -144,6 +160,8 @@ export async function startGitea(): Promise<TestGitea> {
     env: { GITEA_TOKEN: tokens['refit-bot'] },
     botToken: tokens['refit-bot'],
     createRepo: (localDir, options) => createRepo(host, localDir, options?.organization),
+    api: (...call) => callApi(host, ...call),
+    issueToken: (role, scopes) => issueToken(host, role, scopes),
     stop: server.stop,
   };
 }

@@ -1,4 +1,5 @@
 import type { Check, Comment, PullRequest, Repo, Review } from '@refit/model';
+import pLimit from 'p-limit';
 import { writeTitle } from '../draft-title';
 import type {
   Access,
@@ -32,6 +33,8 @@ export class GiteaForge implements Forge {
   );
   /** Those whose review Gitea marked as official, which it does for people who can write. */
   private readonly officialReviewers = new Set<string>();
+  /** Gitea would let two steps that run side by side each create a label of the same name. */
+  private readonly labelInTurn = pLimit(1);
 
   constructor(
     readonly repo: Repo,
@@ -133,9 +136,12 @@ export class GiteaForge implements Forge {
     }
   }
 
-  /** Gitea drops a name that is neither the repository's label nor its organization's. */
   async addLabels(number: number, labels: string[]): Promise<void> {
-    if (labels.length === 0) return;
+    if (labels.length > 0) await this.labelInTurn(() => this.label(number, labels));
+  }
+
+  /** Gitea drops a name that is neither the repository's label nor its organization's. */
+  private async label(number: number, labels: string[]): Promise<void> {
     const path = `issues/${number}/labels`;
     const added = await this.api.post(fields.named.array(), path, { labels });
     const missing = labels.filter((name) => !added.some((label) => label.name === name));

@@ -8,7 +8,7 @@ import type { Credential, Grant } from './grant';
 
 const GRAPHQL_BACKOFF_MS = 60_000;
 
-/** GraphQL answers 200 and lists what went wrong. An error without a type is GitHub's own. */
+/** GraphQL answers 200 and lists what went wrong. */
 const graphqlFailure = z.object({
   errors: z.array(z.object({ type: z.string().optional(), message: z.string() })),
 });
@@ -16,7 +16,11 @@ const GRAPHQL_STATUSES: Record<string, number> = {
   FORBIDDEN: 403,
   INSUFFICIENT_SCOPES: 403,
   NOT_FOUND: 404,
+  INTERNAL: 500,
+  SERVICE_UNAVAILABLE: 503,
 };
+/** How GitHub words a fault of its own, to which it gives no type. */
+const SERVER_FAULT = /^something went wrong/i;
 
 /** GitHub's API for one repository, with its credential. */
 export class GitHubApi {
@@ -65,7 +69,9 @@ export class GitHubApi {
       if (first.type?.startsWith('RATE_LIMIT')) {
         throw new BusyError(`${this.repo.server} is limiting requests.`, GRAPHQL_BACKOFF_MS);
       }
-      const status = first.type ? (GRAPHQL_STATUSES[first.type] ?? 422) : 500;
+      const status = SERVER_FAULT.test(first.message)
+        ? 500
+        : (GRAPHQL_STATUSES[first.type ?? ''] ?? 422);
       throw errorFor(`A GraphQL request to ${this.repo.server}`, status, first, this.remedies);
     }
   }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { Quota } from './quota';
@@ -57,7 +58,7 @@ function createTransport(id: string, host: string, pace?: WritePace): Transport 
   return async (url, init) => {
     const isWrite = init.method !== 'GET';
     quota.admit(isWrite);
-    if (isWrite) await pace?.takeTurn();
+    if (isWrite && pace) await sleep(pace.book());
     const { status, headers, body } = await inTurn(send, url, init, isWrite);
     return new Response(body || null, { status, headers });
   };

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { BusyError } from '@refit/model';
 
 const GAP_MS = 1000;
@@ -12,8 +11,9 @@ export class WritePace {
   /** When each of the latest writes went out, or will. */
   private turns: number[] = [];
 
-  async takeTurn(): Promise<void> {
-    if (process.env.REFIT_THROTTLE === 'off') return;
+  /** Books the next turn, and returns the milliseconds until it. */
+  book(): number {
+    if (process.env.REFIT_THROTTLE === 'off') return 0;
     const now = Date.now();
     const afterLast = (this.turns.at(-1) ?? -Infinity) + GAP_MS;
     const afterHour = (this.turns.at(-WRITES_PER_HOUR) ?? -Infinity) + HOUR_MS;
@@ -22,6 +22,6 @@ export class WritePace {
       throw new BusyError('Refit is spacing out its writes, as GitHub asks.', wait);
     }
     this.turns = [...this.turns.slice(1 - WRITES_PER_HOUR), now + wait];
-    if (wait > 0) await sleep(wait);
+    return wait;
   }
 }

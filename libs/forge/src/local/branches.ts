@@ -1,4 +1,7 @@
 import { existsSync } from 'node:fs';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { RefitError } from '@refit/model';
 import { simpleGit } from 'simple-git';
 
@@ -38,8 +41,10 @@ export class Branches {
     return (await this.git(['rev-parse', '--quiet', '--verify', `${commit}^{commit}`])) !== '';
   }
 
+  /** False too where either commit has been pruned. */
   async contains(tip: string, commit: string): Promise<boolean> {
-    return (await this.git(['rev-list', '--count', `${tip}..${commit}`])) === '0';
+    const beyond = await this.git(['rev-list', '--count', `${tip}..${commit}`]).catch(() => '');
+    return beyond === '0';
   }
 
   /** The commit on `tip`'s own line that brought `commit` in. */
@@ -77,9 +82,17 @@ export class Branches {
     return { tree, conflicts };
   }
 
+  /** The message goes by a file: as an argument, simple-git could take it for an option. */
   async commit(tree: string, parents: string[], message: string): Promise<string> {
     const parentArgs = parents.flatMap((parent) => ['-p', parent]);
-    return this.git(['commit-tree', tree, ...parentArgs, '-m', message]);
+    const dir = await mkdtemp(join(tmpdir(), 'refit-'));
+    const file = join(dir, 'message');
+    try {
+      await writeFile(file, `${message}\n`);
+      return await this.git(['commit-tree', tree, ...parentArgs, '-F', file]);
+    } finally {
+      await rm(dir, { recursive: true });
+    }
   }
 
   /**

@@ -88,7 +88,7 @@ export class LocalForge implements Forge {
         state: 'open',
         branch,
         base,
-        head: await this.tipAheadOf(base, branch),
+        ...(await this.tipsOf(branch, base)),
         reviews: [],
         comments: [],
       };
@@ -97,10 +97,10 @@ export class LocalForge implements Forge {
     });
   }
 
-  private async tipAheadOf(base: string, branch: string): Promise<string> {
+  private async tipsOf(branch: string, base: string): Promise<Pick<LocalPull, 'head' | 'baseTip'>> {
     const tips = await this.branches.tips();
-    const [baseTip, tip] = [tips.get(base), tips.get(branch)];
-    if (baseTip && tip && !(await this.branches.contains(baseTip, tip))) return tip;
+    const [baseTip, head] = [tips.get(base), tips.get(branch)];
+    if (baseTip && head && !(await this.branches.contains(baseTip, head))) return { head, baseTip };
     throw new RefitError(
       `${this.repo.name} has no branch ${branch} that is ahead of ${base}.`,
       'Restore the branch, then try again.',

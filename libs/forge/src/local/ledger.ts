@@ -43,8 +43,9 @@ const pull = issue.extend({
   draft: z.boolean(),
   branch: z.string(),
   base: z.string(),
-  /** The branch's tip when it was last seen. */
+  /** The tips of the branch and of its base when they were last seen. */
   head: z.string(),
+  baseTip: z.string(),
   /** Written before the base moves, so that a merge cut short by a crash is recognized. */
   mergeCommit: z.string().optional(),
   reviews: z.array(review),

@@ -18,8 +18,7 @@ async function mergeInHistory(
   base: string,
 ): Promise<string | undefined> {
   const begun = pull.mergeCommit;
-  if (begun && (await branches.exists(begun)) && (await branches.contains(base, begun)))
-    return begun;
+  if (begun && (await branches.contains(base, begun))) return begun;
   if (await branches.contains(base, pull.head)) return branches.mergeOf(base, pull.head);
   return undefined;
 }
@@ -33,11 +32,14 @@ export async function refresh(
   const tips = await branches.tips();
   const base = tips.get(pull.base);
   const tip = tips.get(pull.branch);
-  if (!base || !(tip ?? (await branches.exists(pull.head)))) {
+  // A branch that was reset to what the base had already is in the base, yet nothing was merged.
+  const emptied = tip && tip !== pull.head && (await branches.contains(pull.baseTip, tip));
+  if (!base || emptied || !(tip ?? (await branches.exists(pull.head)))) {
     pull.state = 'closed';
     return undefined;
   }
   pull.head = tip ?? pull.head;
+  pull.baseTip = base;
   pull.mergeCommit = await mergeInHistory(branches, pull, base);
   if (!pull.mergeCommit) {
     const { tree, conflicts } = await branches.tryMerge(base, pull.head);

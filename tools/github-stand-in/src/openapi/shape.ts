@@ -49,5 +49,7 @@ export function shape(schema: Schema, value: unknown): unknown {
     if (given !== undefined) return [[name, shape(property, given)]];
     return required.includes(name) ? [[name, blank(property)]] : [];
   });
-  return Object.fromEntries(fields);
+  // In places the description requires a field that it does not define.
+  const undefinedFields = required.filter((name) => !(name in properties));
+  return Object.fromEntries([...fields, ...undefinedFields.map((name) => [name, null])]);
 }

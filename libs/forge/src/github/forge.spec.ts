@@ -1,0 +1,335 @@
+import { delimiter, join } from 'node:path';
+import { BusyError, RefitError } from '@refit/model';
+import { commitFiles, folder, git, repository, startFaultProxy, startGitHub } from '@refit/testbed';
+import { connectForge } from '../index';
+import { apiRoot } from './client';
+
+const TEXT = { title: 'Move kubectl', body: 'Text', draft: false };
+const original = { ...process.env };
+let github, shared;
+
+beforeAll(async () => {
+  github = await startGitHub();
+  shared = await setUp();
+});
+afterAll(() => github.stop());
+afterEach(async () => expect(await github.control('takeViolations')).toEqual([]));
+
+function connect(people, env = {}) {
+  process.env = { ...original, ...github.env, ...env };
+  return connectForge(people.repo);
+}
+
+/** A repository with a branch `step`, and Refit's pull request for it. */
+async function setUp(prepare = async () => {}, text = TEXT) {
+  const people = await github.createRepo(repository());
+  const work = await people.clone();
+  commitFiles(work, { 'a.txt': 'a\n' });
+  git(work, 'push', '--quiet', 'origin', 'HEAD:refs/heads/step');
+  await prepare(people);
+  const forge = await connect(people);
+  return { people, work, forge, pull: await forge.openPullRequest('step', 'main', text) };
+}
+
+function addRules(people, ...rules) {
+  const conditions = { ref_name: { include: ['~DEFAULT_BRANCH'], exclude: [] } };
+  return people.api('maintainer', 'POST', 'rulesets', {
+    name: 'main',
+    enforcement: 'active',
+    conditions,
+    rules,
+  });
+}
+
+async function push(forge, files) {
+  const { url, authorization } = await forge.gitRemote();
+  const dir = repository(files);
+  git(
+    dir,
+    '-c',
+    `http.extraHeader=Authorization: ${authorization}`,
+    'push',
+    '--quiet',
+    url,
+    '+HEAD:refs/heads/pushed',
+  );
+}
+
+it.each([
+  ['https://github.com', 'https://api.github.com'],
+  ['https://acme.ghe.com', 'https://api.acme.ghe.com'],
+  ['https://git.example.com', 'https://git.example.com/api/v3'],
+])('finds the API of %s', (server, api) => {
+  expect(apiRoot(server)).toBe(api);
+});
+
+describe('pull requests', () => {
+  it('does not know at first whether one can be merged, and never shows the trial merge', async () => {
+    const { forge, pull } = shared;
+    expect(await forge.pullRequest(pull.number)).toMatchObject({ mergeable: undefined });
+    expect(await forge.pullRequest(pull.number)).toMatchObject({
+      mergeable: true,
+      mergeCommit: undefined,
+    });
+  });
+
+  it("passes on GitHub's reason for a 422", async () => {
+    const { forge, pull } = shared;
+    await expect(forge.comment(pull.number, 'x'.repeat(65_537))).rejects.toThrow('too long');
+    await expect(forge.openPullRequest('main', 'step', TEXT)).rejects.toThrow('No commits');
+  });
+
+  it('leaves out a pending review, and cannot approve its own', async () => {
+    const { people, forge, pull } = shared;
+    await people.api('refit-bot', 'POST', `pulls/${pull.number}/reviews`, { body: 'Not sent' });
+    await expect(people.review(pull.number, 'refit-bot', 'approved')).rejects.toThrow('your own');
+    expect(await forge.reviews(pull.number)).toEqual([]);
+  });
+
+  it('sees a new page of comments behind a full one that has not changed', async () => {
+    const { people, forge, pull } = shared;
+    for (let count = 0; count < 100; count += 1) await people.comment(pull.number, 'reader', 'Hi');
+    expect(await forge.comments(pull.number)).toHaveLength(100);
+    await people.comment(pull.number, 'reader', 'Last');
+    expect((await forge.comments(pull.number)).at(-1).body).toBe('Last');
+  });
+
+  it('lets no passing run hide a failing one of the same name, but a new run replace a cancelled one', async () => {
+    const { people, forge, pull } = shared;
+    const runs = [
+      ['build', 'failure'],
+      ['build', 'success'],
+      ['docs', 'skipped'],
+      ['e2e', undefined],
+      ['lint', 'cancelled'],
+      ['lint', 'success'],
+      ['unit', 'timed_out'],
+    ];
+    for (const [name, conclusion] of runs) {
+      await people.api('maintainer', 'POST', 'check-runs', {
+        name,
+        conclusion,
+        head_sha: pull.head,
+      });
+    }
+    await people.setCheck(pull.head, 'cla', 'passed');
+    expect((await forge.checks(pull.head)).map(({ name, state }) => `${name} ${state}`)).toEqual([
+      'build failed',
+      'cla passed',
+      'docs passed',
+      'e2e pending',
+      'lint passed',
+      'unit failed',
+    ]);
+  });
+
+  it('works on the free plan, which has neither drafts nor rulesets', async () => {
+    const { people, forge, pull } = await setUp(
+      ({ repo }) => github.control('putOnFreePlan', repo.name),
+      { ...TEXT, draft: true },
+    );
+    expect(pull).toMatchObject({ title: TEXT.title, draft: true });
+    expect(await forge.requiredChecks('main')).toEqual([]);
+    expect(await forge.merge(pull.number, pull.head, 'squash')).toMatchObject({
+      result: 'not-yet',
+    });
+    await forge.updatePullRequest(pull.number, { draft: false });
+    expect(await people.pullRequests()).toMatchObject([{ title: TEXT.title }]);
+    await forge.updatePullRequest(pull.number, { draft: true });
+    expect(await people.pullRequests()).toMatchObject([{ title: `WIP: ${TEXT.title}` }]);
+  });
+});
+
+describe('merging', () => {
+  it('follows branch protection and rulesets together', async () => {
+    const { people, work, forge, pull } = await setUp(async (each) => {
+      await each.requireChecks(['build']);
+      const parameters = {
+        required_status_checks: [{ context: 'lint' }],
+        strict_required_status_checks_policy: false,
+      };
+      await addRules(
+        each,
+        { type: 'required_status_checks', parameters },
+        { type: 'required_linear_history' },
+      );
+    });
+    expect(await forge.requiredChecks('main')).toEqual(['build', 'lint']);
+    await people.setCheck(pull.head, 'build', 'passed');
+    expect(await forge.merge(pull.number, pull.head, 'merge')).toEqual({
+      result: 'not-yet',
+      reason: expect.stringContaining('lint'),
+    });
+    await people.setCheck(pull.head, 'lint', 'passed');
+    expect(await forge.merge(pull.number, pull.head, 'merge')).toEqual({ result: 'merged' });
+    git(work, 'fetch', '--quiet');
+    expect(git(work, 'rev-list', '--count', 'origin/main')).toBe('2');
+  });
+
+  it("does not use an administrator's power to pass over branch protection", async () => {
+    const { people, pull } = await setUp((each) => each.requireChecks(['build']));
+    const forge = await connect(people, { GITHUB_TOKEN: people.tokenOf('maintainer') });
+    expect(await forge.merge(pull.number, pull.head, 'rebase')).toMatchObject({
+      reason: expect.stringContaining('still checking'),
+    });
+    expect(await forge.merge(pull.number, pull.head, 'rebase')).toMatchObject({
+      reason: expect.stringContaining('not met'),
+    });
+    await people.setCheck(pull.head, 'build', 'passed');
+    expect(await forge.merge(pull.number, pull.head, 'rebase')).toEqual({ result: 'merged' });
+  });
+
+  it.each([
+    ['that its rules show', false],
+    ['that shows only when the merge is refused', true],
+  ])('joins a merge queue %s', async (_, hidden) => {
+    const { people, forge, pull } = await setUp();
+    if (hidden) await forge.requiredChecks('main');
+    await addRules(people, { type: 'merge_queue' });
+    expect(await forge.merge(pull.number, pull.head, 'squash')).toEqual({ result: 'queued' });
+    expect(await forge.merge(pull.number, pull.head, 'squash')).toEqual({ result: 'queued' });
+    expect(await forge.pullRequest(pull.number)).toMatchObject({ state: 'open' });
+    await github.control('runMergeQueue', people.repo.name);
+    expect(await forge.pullRequest(pull.number)).toMatchObject({ state: 'merged' });
+  });
+});
+
+describe('tokens', () => {
+  it('knows before a push that the workflow scope is missing', async () => {
+    const forge = await connect(shared.people, {
+      GITHUB_TOKEN: '',
+      GH_TOKEN: await github.control('issueToken', 'refit-bot', ['repo']),
+    });
+    expect(await forge.access()).toMatchObject({ canPush: true, canPushWorkflows: false });
+    await expect(push(forge, { '.github/workflows/ci.yml': 'on: push\n' })).rejects.toThrow(
+      'refusing to allow',
+    );
+  });
+
+  it("asks the GitHub CLI last, for this host's token", async () => {
+    const host = new URL(github.server).host;
+    const gh = `#!/bin/sh\n[ "$*" = "auth token --hostname ${host}" ] && echo ${shared.people.tokenOf('reviewer')}\n`;
+    const PATH = folder({ gh }) + delimiter + original.PATH;
+    expect(await (await connect(shared.people, { PATH })).access()).toMatchObject({
+      login: 'refit-bot',
+    });
+    expect(await (await connect(shared.people, { PATH, GITHUB_TOKEN: '' })).access()).toMatchObject(
+      { login: 'reviewer' },
+    );
+  });
+});
+
+describe('as an App', () => {
+  let app;
+  beforeAll(async () => (app = await github.installApp()));
+
+  it('pushes, opens and finds its own work, and outlives its token', async () => {
+    const forge = await connect(shared.people, app);
+    expect(await forge.access()).toMatchObject({
+      login: 'refit-app[bot]',
+      canPush: true,
+      canPushWorkflows: true,
+    });
+    const issue = await forge.openIssue('Upgrade', 'marker');
+    const before = await forge.gitRemote();
+    expect(await forge.gitRemote()).toEqual(before);
+    await github.control('expireTokens');
+    expect(await forge.findIssue('marker')).toEqual(issue);
+    expect(await forge.findPullRequests('step', 'main')).toEqual([]);
+    expect(await forge.gitRemote()).not.toEqual(before);
+    await push(forge, { '.github/workflows/ci.yml': 'on: push\n' });
+  });
+
+  it('renews a token that is near its end, and knows what it may not do', async () => {
+    const forge = await connect(
+      shared.people,
+      await github.installApp({ tokenSeconds: 300, permissions: { contents: 'read' } }),
+    );
+    expect(await forge.gitRemote()).not.toEqual(await forge.gitRemote());
+    expect(await forge.access()).toMatchObject({ canPush: false, canPushWorkflows: false });
+    await expect(forge.checks('main')).rejects.toThrow('not accessible');
+  });
+
+  it.each([
+    [
+      'a file with a BOM and CRLF',
+      (key) => ({
+        REFIT_GITHUB_APP_KEY: '',
+        REFIT_GITHUB_APP_KEY_FILE: join(
+          folder({ key: `\uFEFF${key.replaceAll('\n', '\r\n')}` }),
+          'key',
+        ),
+      }),
+    ],
+    ['one line with \\n in it', (key) => ({ REFIT_GITHUB_APP_KEY: key.replaceAll('\n', '\\n') })],
+  ])('reads its key from %s', async (_, variables) => {
+    const forge = await connect(shared.people, { ...app, ...variables(app.REFIT_GITHUB_APP_KEY) });
+    expect(await forge.access()).toMatchObject({ login: 'refit-app[bot]' });
+  });
+
+  it('says what is wrong with the set-up', async () => {
+    await expect(connect(shared.people, { ...app, REFIT_GITHUB_APP_KEY: '' })).rejects.toThrow(
+      'without a key',
+    );
+    await expect(connect(shared.people, { ...app, REFIT_GITHUB_APP_KEY: 'x' })).rejects.toThrow(
+      RefitError,
+    );
+    const elsewhere = await github.installApp({ owners: ['reader'] });
+    await expect((await connect(shared.people, elsewhere)).access()).rejects.toMatchObject({
+      remedy: expect.stringContaining('Install the App'),
+    });
+    const wrongKey = { ...elsewhere, REFIT_GITHUB_APP_ID: app.REFIT_GITHUB_APP_ID };
+    await expect((await connect(shared.people, wrongKey)).access()).rejects.toMatchObject({
+      remedy: expect.stringContaining("App's key"),
+    });
+  });
+});
+
+describe('the hourly quota', () => {
+  let proxy, forge;
+  const number = 1;
+
+  beforeEach(async () => {
+    proxy = await startFaultProxy(github);
+    forge = await connect(proxy.front(shared.people.repo));
+    await github.control('quota', 'refit-bot', { used: 0 });
+  });
+  afterEach(() => proxy.stop());
+
+  it('is not spent on what has not changed, even through a new connection', async () => {
+    await forge.pullRequest(number);
+    const first = await Promise.all([
+      forge.pullRequest(number),
+      forge.reviews(number),
+      forge.checks('step'),
+    ]);
+    const { used } = await github.control('quota', 'refit-bot');
+    const again = await connect(proxy.front(shared.people.repo));
+    expect(
+      await Promise.all([again.pullRequest(number), again.reviews(number), again.checks('step')]),
+    ).toEqual(first);
+    expect(proxy.requests.slice(-4).map(({ status }) => status)).toEqual([304, 304, 304, 304]);
+    expect(await github.control('quota', 'refit-bot')).toMatchObject({ used });
+  });
+
+  it('keeps its last tenth for writes, whoever spent the rest', async () => {
+    await github.control('quota', 'refit-bot', { used: 4499 });
+    await forge.reviews(number);
+    await expect(forge.reviews(number)).rejects.toThrow(BusyError);
+    await forge.updatePullRequest(number, { body: 'Written' });
+    expect(proxy.requests.map(({ method }) => method)).toEqual(['GET', 'PATCH']);
+  });
+
+  it('once spent, stops every repository of that token until the reset', async () => {
+    await github.control('quota', 'refit-bot', {
+      used: 5000,
+      reset: Math.floor(Date.now() / 1000) + 600,
+    });
+    const error = await forge.reviews(number).catch((caught) => caught);
+    expect(error).toBeInstanceOf(BusyError);
+    expect(error.retryAfterMs / 60_000).toBeCloseTo(10, 0);
+    const other = await connect(proxy.front({ ...shared.people.repo, name: 'maintainer/other' }));
+    await expect(other.comment(number, 'Hi')).rejects.toThrow(BusyError);
+    expect(proxy.requests).toHaveLength(1);
+  });
+});
