@@ -90,7 +90,7 @@ function notesOn({ subject, webhooks, packages }: Survey): string[] {
     );
   }
   if (packages.some(({ role, old }) => role === 'companion' && old.dir.includes('/typed/'))) {
-    notes.push(`The clientset has ${to} only once its generator has run with ${to} as an input.`);
+    notes.push(`If client-gen is given a list of versions, add ${to} to it.`);
   }
   return notes;
 }
@@ -107,7 +107,10 @@ function usersOf({ code, modules, packages, sources }: Survey): GoModule[] {
 
 async function planFrom(survey: Survey): Promise<PromotionPlan> {
   const { sources, subject, modules, aliases } = survey;
-  const copies = copyPackages(survey);
+  // Generated files that are there already are their generators' business.
+  const copies = copyPackages(survey).filter(
+    ({ generated, path }) => !(generated && sources.texts.has(path)),
+  );
   const revisions = reviseExistingFiles(survey);
   const edits = revisions.filter(({ path, text }) => text !== sources.texts.get(path));
   const notes = notesOn(survey);

@@ -111,7 +111,7 @@ function roleBeside(files: GoFile[], found: Package[], subject: Subject): Packag
   const users = files.filter(({ imports }) =>
     imports.some(({ path }) => found.some(({ old }) => old.importPath === path)),
   );
-  if (users.some((file) => setsUpWebhookFor(file, subject))) return 'webhook';
+  if (users.length > 0 && files.some((file) => setsUpWebhookFor(file, subject))) return 'webhook';
   return users.some(({ generated }) => generated) ? 'companion' : null;
 }
 

@@ -56,12 +56,15 @@ function schemeFunction({ parent: member }: Node): Node | undefined {
   return outer === 'AddToScheme' ? (member.parent ?? undefined) : undefined;
 }
 
+function isVariadic(args: Node): boolean {
+  const adders = args.namedChildren.filter(({ text }) => text.endsWith('.AddToScheme'));
+  return adders.length > 1 || VARIADIC_CALL.test(field(args.parent, 'function')?.text ?? '');
+}
+
 function asListElement(callee: Node): Registration | undefined {
   const { parent } = callee;
   const inLiteral = parent?.type === 'literal_element' && parent.parent?.type === 'literal_value';
-  const inCall =
-    parent?.type === 'argument_list' &&
-    VARIADIC_CALL.test(field(parent.parent, 'function')?.text ?? '');
+  const inCall = parent?.type === 'argument_list' && isVariadic(parent);
   if (!inLiteral && !inCall) return undefined;
   const element = inLiteral ? parent : callee;
   const startsLine = element.previousSibling?.endPosition.row !== element.startPosition.row;
@@ -95,6 +98,8 @@ function asAssignment(statement: Node): Registration | undefined {
 }
 
 function asStatement(callee: Node): Registration | undefined {
+  // Code that is only handed the function might do anything, and so is not repeated.
+  if (callee.parent?.type !== 'call_expression') return undefined;
   const statement = statementOf(callee);
   const whole = { ...spanOf(statement), twin: (text: string) => `${text}\n`, edits: [] };
   switch (statement.type) {
@@ -106,8 +111,8 @@ function asStatement(callee: Node): Registration | undefined {
     case 'short_var_declaration':
       return asAssignment(statement);
     case 'return_statement': {
-      const returnsCall = statement.firstNamedChild?.text === callee.parent?.text;
-      if (!returnsCall || callee.parent?.type !== 'call_expression') return undefined;
+      const call = callee.parent.text;
+      if (statement.firstNamedChild?.text !== call) return undefined;
       return { ...whole, twin: (text) => guarded(text.replace(/^return\s+/, '')) };
     }
     default:

@@ -1,7 +1,9 @@
-import type { Mark } from '../edits';
+import type { Doubt, Mark } from '../edits';
+import { reviseGenerated } from './generated';
 import { reviseImporter } from './importers';
 import { oldImports } from './imports';
 import { giveUpStorage, kindsIn } from './kinds';
+import { moduleOf, seesWorkingCopy } from './modules';
 import { groupOf, isVersionFolder } from './packages';
 import type { Survey } from './survey';
 import type { GoFile } from './syntax';
@@ -14,19 +16,31 @@ function reviseOtherVersion(file: GoFile, group: string, survey: Survey): Mark[]
     .flatMap(({ old }) => code.inFolder(old.dir).flatMap(kindsIn))
     .map(({ name }) => name);
   const isCopied = packages.some(({ old }) => old.dir === file.dir);
-  const doubts = (isCopied ? [] : oldImports(file, survey)).map(({ spec }) => ({
+  const doubts = (isCopied || file.generated ? [] : oldImports(file, survey)).map(({ spec }) => ({
     at: spec.node.startIndex,
     reason: `Another version of ${group} builds on ${subject.from} here. Repoint it before you remove ${subject.from}.`,
   }));
   return [...giveUpStorage(file, kinds), ...doubts];
 }
 
+function publishedImports(file: GoFile, survey: Survey): Doubt[] {
+  const module = moduleOf(survey.modules, file.path);
+  return oldImports(file, survey)
+    .filter(({ pkg }) => module && !seesWorkingCopy(survey.sources.texts, module, pkg.module))
+    .map(({ pkg, spec }) => ({
+      at: spec.node.startIndex,
+      reason: `This module builds against a published ${pkg.module.name}. Repoint it once a release has ${survey.subject.to}.`,
+    }));
+}
+
 /** What changes in a Go file that exists already. */
 export function reviseGoFile(file: GoFile, survey: Survey): Mark[] {
   const { packages, code, subject } = survey;
-  if (file.generated || packages.some(({ copy }) => copy.dir === file.dir)) return [];
+  if (packages.some(({ copy }) => copy.dir === file.dir)) return [];
   const group = isVersionFolder(file.dir) ? groupOf(code, file.dir) : undefined;
   if (group && subject.groups.includes(group)) return reviseOtherVersion(file, group, survey);
   if (packages.some(({ old }) => old.dir === file.dir)) return [];
-  return reviseImporter(file, survey);
+  const published = publishedImports(file, survey);
+  if (published.length > 0) return published;
+  return file.generated ? reviseGenerated(file, survey) : reviseImporter(file, survey);
 }

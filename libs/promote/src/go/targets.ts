@@ -44,7 +44,7 @@ export function missingCopies(copies: Copy[], survey: Survey): Copy[] {
   const missing = copies.filter(({ path }) => !existsSync(join(dir, path)));
   for (const copy of copies.filter((each) => !missing.includes(each))) {
     const isSharedSuite = copy.role === 'webhook' && copy.path.endsWith('suite_test.go');
-    if (copy.generated || copy.text === undefined || isSharedSuite) continue;
+    if (copy.text === undefined || isSharedSuite) continue;
     const line = firstDifference(readText(join(dir, copy.path)) ?? '', copy.text);
     if (line) throw refusal(`${copy.path}:${line} differs from ${copy.origin}`, survey);
   }

@@ -4,15 +4,18 @@ import { afterGroup, escapeRegExp, oldApiVersion, versionToken, type Subject } f
 const HISTORY_WORDS =
   'change-?log|changes|history|news|release[-_]?notes?|releases|upgrad(?:e|es|ing)|migrat(?:e|ion|ions|ing)|' +
   'proposals?|keps?|rfcs?|adrs?|design(?:s|docs?)?|enhancements|blog|_posts|archived?|versioned_docs';
-const HISTORY = new RegExp(`(?:^|[/_.-])(?:${HISTORY_WORDS})(?:$|[/_.-])`, 'i');
+const HISTORY_FOLDER = new RegExp(`(?:^|/)(?:${HISTORY_WORDS})/`, 'i');
+const HISTORY_PAGE = new RegExp(`(?:^|[/_.-])(?:${HISTORY_WORDS})(?:$|[/_.-])`, 'i');
 const RELEASE_FOLDER = /(?:^|\/)(?:v|version-|release-)?\d+\.\d+[^/]*\//;
-const PROSE = /\.(?:md|mdx|markdown|adoc|asciidoc|rst|txt|html)$/i;
+const PROSE =
+  /\.(?:md|mdx|markdown|adoc|asciidoc|rst|txt|html)$|(?:^|\/)(?:readme|change[a-z]+|history|news)$/i;
 const SPEAKS_OF_THE_PAST = /deprecat|previous|no longer|removed|formerly|migrat|legacy/i;
 const VARIABLE = String.raw`\$?[{(]{1,2} ?([\w.-]+) ?[})]`;
 
 /** Whether a file records how things were: a changelog, an upgrade guide, a past release. */
 export function isHistorical(path: string): boolean {
-  return RELEASE_FOLDER.test(path) || HISTORY.test(path);
+  // A manifest's own name says nothing: its kind may be a Migration or an Upgrade.
+  return RELEASE_FOLDER.test(path) || (isProse(path) ? HISTORY_PAGE : HISTORY_FOLDER).test(path);
 }
 
 export function isProse(path: string): boolean {

@@ -94,7 +94,8 @@ export function reviseOtherFile(
   survey: Survey,
 ): Mark[] {
   const { subject } = survey;
-  if (!text.includes(subject.from)) return patchesByIndex(path, text);
+  const mayPatchWebhook = text.includes('WebhookConfiguration');
+  if (!text.includes(subject.from) && !mayPatchWebhook) return patchesByIndex(path, text);
   if (isProse(path)) {
     if (isHistorical(path) || versionToken(subject.from).test(path)) return [];
     const at = referenceHeading(text, subject);

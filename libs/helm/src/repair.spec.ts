@@ -1,8 +1,10 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { connectCluster } from '@refit/kube';
 import { folder, program, read, refit, startCluster, type Cluster } from '@refit/testbed';
 import { execa } from 'execa';
+import { readRevision, writeRevision } from './storage';
 
 const MERGE = 'application/merge-patch+json';
 const PASSWORD = 'correct-horse-battery';
@@ -205,6 +207,19 @@ test('a run that was cut off is finished by the next', async () => {
   await cluster.request('POST', '/api/v1/namespaces/cut/secrets', second);
   expect(JSON.parse((await refitHelm(args)).stdout).releases[0].revisions).toEqual([2]);
   expect(recordIn(await get(secretPath('cut', 1, 'cut'))).manifest).toContain('batch/v1\n');
+});
+
+test('a record that changed after it was read is not overwritten', async () => {
+  await store('raced', 'raced', gzipSync('{}'));
+  process.env.KUBECONFIG = cluster.kubeconfig;
+  const connection = await connectCluster();
+  const name = 'sh.helm.release.v1.raced.v1';
+  const seen = await readRevision(connection, { resource: 'secrets', namespace: 'raced', name });
+  const path = secretPath('raced', 1, 'raced');
+  await cluster.request('PATCH', path, { metadata: { labels: { status: 'superseded' } } }, MERGE);
+
+  await expect(writeRevision(connection, seen!, 'bGF0ZQ==')).rejects.toMatchObject({ status: 409 });
+  expect((await get(path)).data.release).toBe(seen!.data);
 });
 
 describe.each(RELEASES)('$binary with the $driver driver', (release) => {
