@@ -1,0 +1,87 @@
+import type {
+  Order,
+  StepEnd,
+  StepOutline,
+  StepProgress,
+  StepRef,
+  Target,
+  UpgradeJob,
+  UpgradeRef,
+  UpgradeRequest,
+  UpgradeStatus,
+} from './upgrade';
+
+export interface Beginning {
+  key: string;
+  steps: StepOutline[];
+  /** The steps that the forge records as ended. */
+  ended: Record<string, StepProgress>;
+  /** Set when the forge records the whole upgrade as ended. */
+  finished?: UpgradeStatus;
+  issue?: { number: number; url: string };
+  deadline?: string;
+}
+
+/** A pull request to look at. */
+export interface Watch extends Pick<StepOutline, 'id' | 'gate' | 'acts'> {
+  number: number;
+  digest?: string;
+}
+
+/** What a look at the forge suggests. It is a hint: the activity that acts on it looks again. */
+export type Sighting =
+  { next: 'wait' | 'pause'; detail: string } | { next: 'refresh' | 'merge' | 'merged' };
+
+export interface Look {
+  watches: Watch[];
+  issue?: number;
+  /** Comments from before this time, or up to the id that is noted per issue, give no orders. */
+  since: string;
+  read: Record<number, number>;
+}
+
+export interface Seen {
+  sightings: Record<string, Sighting>;
+  orders: Order[];
+  read: Record<number, number>;
+  /** When a grace period ends. */
+  lookAgainInMs?: number;
+}
+
+export type Prepared =
+  | { result: 'nothing-to-do'; detail: string }
+  | { result: 'pull-request'; number: number; url: string; head: string };
+
+export type Acted =
+  | { result: 'done' }
+  | { result: 'unapproved'; detail: string; digest?: string }
+  /** `attempt` failed, or was claimed and has no result. Only a person starts the next. */
+  | { result: 'stopped'; detail: string; attempt: number };
+
+/** Each can run twice, and on any worker. */
+export interface Activities {
+  beginUpgrade(request: UpgradeRequest & { run: string }): Promise<Beginning>;
+  lookAtForge(upgrade: UpgradeRef & Look): Promise<Seen>;
+  updateTrackingIssue(
+    upgrade: UpgradeRef & { issue: number; status: UpgradeStatus },
+  ): Promise<void>;
+  remindOfDeadline(
+    upgrade: UpgradeRef & { issue: number; status: UpgradeStatus; deadline: string },
+  ): Promise<void>;
+  endUpgrade(upgrade: UpgradeRef & { issue?: number; status: UpgradeStatus }): Promise<void>;
+
+  checkReady(step: StepRef): Promise<boolean>;
+  prepareStep(step: StepRef & { retry: boolean }): Promise<Prepared>;
+  /** Gives the reason if it did not merge. */
+  mergeStep(
+    step: StepRef & { watch: Watch; issue?: number },
+  ): Promise<{ merged: boolean; declined?: string }>;
+  actAfterMerge(step: StepRef & { watch: Watch; issue?: number; attempt: number }): Promise<Acted>;
+  endStep(step: StepRef & { progress: StepProgress & { state: StepEnd } }): Promise<void>;
+
+  /** Warns of drop-offs, and gives the job if the policy asks for one that has never begun. */
+  checkPolicy(target: Target): Promise<{ job?: UpgradeJob; sentence: string }>;
+}
+
+/** The failure types that retrying cannot cure. */
+export const FAILURES = { needsPerson: 'NeedsPerson', badInput: 'BadInput' } as const;
