@@ -1,1 +1,4 @@
-export {};
+export { withMirror } from './cache';
+export type { Author, CommitInfo, Mirror } from './mirror';
+export { remoteTip, type Remote } from './run';
+export { withWorkTree, type WorkTree } from './work-tree';

@@ -1,0 +1,154 @@
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { whileLocked } from '@refit/files';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { credentialsOf, git, type Remote } from './run';
+
+export interface Author {
+  name: string;
+  email: string;
+}
+
+export interface CommitInfo {
+  commit: string;
+  tree: string;
+  parents: string[];
+  message: string;
+}
+
+const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
+
+const fetchQueues = new Map<string, LimitFunction>();
+let signs: Promise<boolean> | undefined;
+
+/** A bare copy of a remote. Refit commits and pushes from here, where no step's command runs. */
+export class Mirror {
+  constructor(
+    readonly dir: string,
+    private readonly remote: Remote,
+  ) {}
+
+  /** Makes the refs that match `patterns` equal the remote's, and returns them with their commits. */
+  async fetch(patterns: string[]): Promise<Map<string, string>> {
+    const queue = fetchQueues.get(this.dir) ?? pLimit(1);
+    fetchQueues.set(this.dir, queue);
+    const prefixes = patterns.map((pattern) => pattern.replace(/\*$/, ''));
+    const listed = await queue(() =>
+      whileLocked(this.dir, async () => {
+        await this.update(patterns);
+        return git(this.dir, ['for-each-ref', '--format=%(refname) %(objectname)', ...prefixes]);
+      }),
+    );
+    return new Map(
+      listed
+        .split('\n')
+        .filter(Boolean)
+        .map((line) => line.split(' ') as [string, string]),
+    );
+  }
+
+  private async update(patterns: string[]): Promise<void> {
+    const refspecs = patterns.map((pattern) => `+${pattern}:${pattern}`);
+    try {
+      await git(
+        this.dir,
+        ['fetch', '--verbose', '--prune', '--update-shallow', this.remote.url, ...refspecs],
+        { env: credentialsOf(this.remote) },
+      );
+    } catch (error) {
+      // A git that was killed leaves its locks behind, and they would fail every later try.
+      const locks = (await readdir(this.dir, { recursive: true })).filter((file) =>
+        file.endsWith('.lock'),
+      );
+      await Promise.all(locks.map((file) => rm(join(this.dir, file), { force: true })));
+      throw error;
+    }
+  }
+
+  /** Moves `ref` to `commit`, or deletes it, but only from `lease`; without one, only creates it. */
+  async push(ref: string, commit: string | undefined, lease: string | undefined): Promise<void> {
+    const args = [
+      'push',
+      '--porcelain',
+      `--force-with-lease=${ref}:${lease ?? ''}`,
+      this.remote.url,
+      `${commit ?? ''}:${ref}`,
+    ];
+    await git(this.dir, args, { env: credentialsOf(this.remote) });
+  }
+
+  /** Commits with git's own signing, if `commit.gpgSign` is set. */
+  async commit(tree: string, parent: string, message: string, author: Author): Promise<string> {
+    signs ??= git(this.dir, [
+      'config',
+      '--type=bool',
+      '--default=false',
+      '--get',
+      'commit.gpgSign',
+    ]).then((value) => value === 'true');
+    return this.commitTree([tree, '-p', parent, ...((await signs) ? ['-S'] : [])], message, author);
+  }
+
+  /** A commit with no files and no parent, whose message is `text`. */
+  note(text: string, author: Author): Promise<string> {
+    return this.commitTree([EMPTY_TREE], text, author);
+  }
+
+  private commitTree(args: string[], message: string, { name, email }: Author): Promise<string> {
+    const env = {
+      GIT_AUTHOR_NAME: name,
+      GIT_AUTHOR_EMAIL: email,
+      GIT_COMMITTER_NAME: name,
+      GIT_COMMITTER_EMAIL: email,
+    };
+    return git(this.dir, ['commit-tree', ...args], { env, input: `${message}\n` });
+  }
+
+  async show(commit: string): Promise<CommitInfo> {
+    return (await this.log('--max-count=1', commit))[0] as CommitInfo;
+  }
+
+  /** The commits that `head` has and `base` lacks, newest first. */
+  between(base: string, head: string): Promise<CommitInfo[]> {
+    return this.log(`${base}..${head}`);
+  }
+
+  private async log(...range: string[]): Promise<CommitInfo[]> {
+    const listed = await git(this.dir, [
+      'log',
+      '-z',
+      '--no-show-signature',
+      '--format=%H %T %P%n%B',
+      ...range,
+      '--',
+    ]);
+    return listed
+      .split('\0')
+      .filter(Boolean)
+      .map((entry) => {
+        const [header = '', ...body] = entry.split('\n');
+        const [commit = '', tree = '', ...parents] = header.trim().split(' ');
+        return { commit, tree, parents, message: body.join('\n').trimEnd() };
+      });
+  }
+
+  /** The tree that merging the two would give, or undefined if they conflict. */
+  async mergedTree(base: string, head: string): Promise<string | undefined> {
+    const [tree, ...conflicts] = (
+      await git(this.dir, ['merge-tree', '--write-tree', '--no-messages', base, head], {
+        accept: [1],
+      })
+    ).split('\n');
+    return conflicts.length === 0 ? tree : undefined;
+  }
+
+  mergeBase(a: string, b: string): Promise<string> {
+    return git(this.dir, ['merge-base', a, b]);
+  }
+
+  async changedFiles(from: string, to: string): Promise<string[]> {
+    return (await git(this.dir, ['diff-tree', '-r', '-z', '--name-only', from, to]))
+      .split('\0')
+      .filter(Boolean);
+  }
+}
