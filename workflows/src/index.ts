@@ -1,1 +1,3 @@
-export {};
+export { step } from './step';
+export { upgrade } from './upgrade';
+export { watchPolicy } from './watch';

@@ -1,1 +1,2 @@
-export {};
+export { createActivities } from './activities';
+export { withBaseTree } from './site';

@@ -1,1 +1,5 @@
-export {};
+export * from './temporal';
+export * from './ids';
+export * from './upgrades';
+export * from './schedule';
+export * from './serve';

@@ -1,0 +1,155 @@
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+import { withWorkTree } from '@refit/git';
+import {
+  messageOf,
+  type Acted,
+  type Activities,
+  type CommandResult,
+  type PullRequest,
+  type Step,
+} from '@refit/model';
+import { actedComment, changedPlanComment, failureOf, readMarker } from '@refit/reports';
+import { act, previewAction, type Context as StepContext } from '@refit/steps';
+import { Context } from '@temporalio/activity';
+import pRetry from 'p-retry';
+import { Ledger } from './ledger';
+import { Lookout } from './lookout';
+import { contextFor, planIn } from './planning';
+import { withSite, type Site } from './site';
+import { commentOnce } from './tracking';
+
+type Input = Parameters<Activities['actAfterMerge']>[0];
+
+/** The result of an action exists nowhere else, so a passing fault must not lose it. */
+const PERSISTENCE = { retries: 6 };
+
+/** Only a person or a stopping worker interrupts an action; losing touch with Temporal does not. */
+function deliberateStop(): AbortSignal {
+  const context = Context.current();
+  const stop = new AbortController();
+  context.cancelled.catch(() => {
+    if (context.cancellationDetails?.cancelRequested || context.cancellationDetails?.workerShutdown)
+      stop.abort();
+  });
+  return stop.signal;
+}
+
+function lastAttempt(ledger: Ledger, step: string): number {
+  let attempt = 0;
+  while (ledger.has(`steps/${step}/claim-${attempt + 1}`)) attempt += 1;
+  return attempt;
+}
+
+async function standingOf(ledger: Ledger, step: string, attempt: number): Promise<Acted> {
+  const result = await ledger.read(`steps/${step}/result-${attempt}`);
+  if (result)
+    return result.failure
+      ? { result: 'stopped', attempt, detail: result.failure }
+      : { result: 'done' };
+  const claim = await ledger.read(`steps/${step}/claim-${attempt}`);
+  const detail = `It was started on ${claim?.host} by process ${claim?.pid} at ${claim?.at}, and left no result. Check whether it finished or still runs; then retry or skip.`;
+  return { result: 'stopped', attempt, detail };
+}
+
+async function carryOutAction(
+  step: Step,
+  context: StepContext,
+  digest: string | undefined,
+): Promise<CommandResult[]> {
+  try {
+    const acted = await act(step, context, digest);
+    if ('commands' in acted) return acted.commands;
+    return [
+      {
+        part: 'after',
+        command: 'plan',
+        ok: false,
+        output: acted.changed.text,
+        remedy: 'The plan changed at the last moment, and nothing was done. Retry.',
+      },
+    ];
+  } catch (error) {
+    return [{ part: 'after', command: step.id, ok: false, output: '', remedy: messageOf(error) }];
+  }
+}
+
+async function attemptOnce(
+  site: Site,
+  input: Input,
+  pullRequest: PullRequest,
+  step: Step,
+  dir: string,
+): Promise<Acted> {
+  const { attempt, watch } = input;
+  const ledger = new Ledger(site, input.key);
+  const context = await contextFor(input, dir, deliberateStop());
+  const approved = watch.digest ?? readMarker(pullRequest.body)?.digest;
+  const preview = step.action && (await previewAction(step, context));
+  if (preview && preview.digest !== approved) {
+    await commentOnce(
+      site.forge,
+      watch.number,
+      ['plan', preview.digest],
+      changedPlanComment(preview),
+    );
+    return {
+      result: 'unapproved',
+      digest: preview.digest,
+      detail: 'the plan changed after the merge, and needs approval',
+    };
+  }
+
+  Context.current().cancellationSignal.throwIfAborted();
+  const nonce = randomUUID();
+  const claim = await pRetry(
+    () =>
+      ledger.create(`steps/${step.id}/claim-${attempt}`, {
+        host: hostname(),
+        pid: process.pid,
+        at: new Date().toISOString(),
+        nonce,
+      }),
+    { retries: 2 },
+  );
+  if (claim.nonce === nonce) {
+    const commands = await carryOutAction(step, context, approved);
+    await pRetry(
+      () => ledger.create(`steps/${step.id}/result-${attempt}`, { failure: failureOf(commands) }),
+      PERSISTENCE,
+    );
+    await pRetry(
+      () =>
+        commentOnce(site.forge, watch.number, ['acted', String(attempt)], actedComment(commands)),
+      PERSISTENCE,
+    );
+  }
+  return standingOf(ledger, step.id, attempt);
+}
+
+/**
+ * Runs a step's action and `after` on the merged commit. It first claims the attempt on the forge
+ * with a create-only ref, so however often this activity runs, each attempt starts at most once.
+ */
+export function actAfterMerge(input: Input): Promise<Acted> {
+  return withSite(input, async (site) => {
+    const ledger = new Ledger(site, input.key);
+    const last = lastAttempt(ledger, input.step);
+    const standing = last > 0 ? await standingOf(ledger, input.step, last) : undefined;
+    if (standing && (standing.result === 'done' || last >= input.attempt)) return standing;
+
+    const { sighting, pullRequest } = await new Lookout(site.forge, input, input.issue).sight(
+      input.watch,
+    );
+    if (sighting.next === 'wait')
+      return { result: 'unapproved', detail: sighting.detail, digest: input.watch.digest };
+    if (sighting.next !== 'merged')
+      throw new Error('The forge does not show the pull request as merged yet.');
+
+    return withWorkTree(site.mirror, pullRequest.mergeCommit ?? site.tip, async ({ dir }) => {
+      const plan = await planIn(dir, await ledger.start(), input.step);
+      const step = plan.steps.find(({ id }) => id === input.step);
+      return step ? attemptOnce(site, input, pullRequest, step, dir) : { result: 'done' };
+    });
+  });
+}

@@ -1,0 +1,78 @@
+import {
+  BusyError,
+  FAILURES,
+  InputError,
+  messageOf,
+  RefitError,
+  type Activities,
+  type Repo,
+  type Target,
+} from '@refit/model';
+import { Context } from '@temporalio/activity';
+import { ApplicationFailure } from '@temporalio/common';
+import { actAfterMerge } from './act';
+import { beginUpgrade } from './begin';
+import { endStep, endUpgrade } from './end';
+import { lookAtForge, mergeStep } from './look';
+import { checkPolicy } from './policy';
+import { checkReady, prepareStep } from './prepare';
+import { remindOfDeadline, updateTrackingIssue } from './tracking';
+
+const HEARTBEAT_MS = 1000;
+const MESSAGE_LIMIT = 1000;
+
+const ACTIVITIES: Activities = {
+  actAfterMerge,
+  beginUpgrade,
+  checkPolicy,
+  checkReady,
+  endStep,
+  endUpgrade,
+  lookAtForge,
+  mergeStep,
+  prepareStep,
+  remindOfDeadline,
+  updateTrackingIssue,
+};
+
+/** Only a short message reaches Temporal's history: a cause could hold a request and its token. */
+function failureFor(error: unknown): ApplicationFailure {
+  const message = messageOf(error).slice(0, MESSAGE_LIMIT);
+  if (error instanceof RefitError) {
+    return ApplicationFailure.nonRetryable(
+      message,
+      error instanceof InputError ? FAILURES.badInput : FAILURES.needsPerson,
+    );
+  }
+  return ApplicationFailure.create({
+    message,
+    nextRetryDelay: error instanceof BusyError ? Math.max(error.retryAfterMs, 1) : undefined,
+  });
+}
+
+/** The activities, for the repositories that `serves` allows. */
+export function createActivities(serves: (repo: Repo) => boolean): Activities {
+  function guard(activity: (input: never) => Promise<unknown>) {
+    return async (input: Target): Promise<unknown> => {
+      const context = Context.current();
+      const pulse = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
+      try {
+        if (!serves(input.repo)) {
+          throw new RefitError(
+            `This worker does not serve ${input.repo.name}.`,
+            "Add the repository to the worker's list.",
+          );
+        }
+        return await activity(input as never);
+      } catch (error) {
+        if (context.cancellationDetails?.cancelRequested) await context.cancelled;
+        throw failureFor(error);
+      } finally {
+        clearInterval(pulse);
+      }
+    };
+  }
+  return Object.fromEntries(
+    Object.entries(ACTIVITIES).map(([name, activity]) => [name, guard(activity)]),
+  ) as unknown as Activities;
+}

@@ -1,0 +1,123 @@
+import { createHash } from 'node:crypto';
+import { loadCatalog } from '@refit/catalog';
+import { withWorkTree } from '@refit/git';
+import {
+  firstStatus,
+  RefitError,
+  type Activities,
+  type Beginning,
+  type Job,
+  type Plan,
+  type Step,
+  type StepOutline,
+  type StepProgress,
+  type UpgradeRequest,
+} from '@refit/model';
+import { planPinsFor } from '@refit/plan';
+import { supersedeOlder } from './end';
+import { Ledger, recordedKeys, type StartRecord } from './ledger';
+import { ownersOf } from './owners';
+import { planIn } from './planning';
+import { preflight } from './preflight';
+import { withSite, type Site } from './site';
+import { ensureTrackingIssue } from './tracking';
+
+type Request = Parameters<Activities['beginUpgrade']>[0];
+
+function nameOf(job: Job): string {
+  if (job.type === 'upgrade') return job.to;
+  const groups = createHash('sha256').update(job.promotion.groups.toSorted().join()).digest('hex');
+  return `promote-${job.promotion.to}-${groups.slice(0, 6)}`;
+}
+
+/** `1.31` the first time, and `1.31-2` and so on after each `--again`. */
+async function keyFor(site: Site, { job, again, run }: Request): Promise<string> {
+  const name = nameOf(job);
+  const known = recordedKeys(site);
+  let rounds = known.includes(name) ? 1 : 0;
+  while (known.includes(`${name}-${rounds + 1}`)) rounds += 1;
+  const latest = rounds > 1 ? `${name}-${rounds}` : name;
+  if (rounds === 0 || !again) return latest;
+  const start = await new Ledger(site, latest).start().catch(() => undefined);
+  return start?.run === run ? latest : `${name}-${rounds + 1}`;
+}
+
+async function outlineOf(step: Step, dir: string): Promise<StepOutline> {
+  const { id, title, needs, gate, action, after, wait } = step;
+  return {
+    id,
+    title,
+    needs,
+    gate,
+    owners: await ownersOf(step, dir),
+    acts: action !== undefined || after.length > 0,
+    wait: wait && { date: wait.date, command: wait.command !== undefined, everyMs: wait.everyMs },
+  };
+}
+
+/** Plans from the recorded pins; the first time, derives them and records them. */
+async function planOnce(
+  site: Site,
+  ledger: Ledger,
+  dir: string,
+  { job, run }: Request,
+): Promise<{ plan: Plan; start: StartRecord }> {
+  const recorded = await ledger.read('start');
+  const pins =
+    recorded || job.type !== 'upgrade'
+      ? recorded?.pins
+      : await planPinsFor(dir, {
+          ...job,
+          catalog: await loadCatalog(),
+        });
+  const plan = await planIn(dir, recorded ?? { job, pins });
+  await preflight(plan, await site.forge.access());
+  const left = { unsure: plan.unsure, notes: plan.notes };
+  return { plan, start: await ledger.create('start', { commit: site.tip, job, run, pins, left }) };
+}
+
+async function endedSteps(
+  ledger: Ledger,
+  steps: StepOutline[],
+): Promise<Record<string, StepProgress>> {
+  const ends = await Promise.all(
+    steps.map(async ({ id }) => [id, await ledger.read(`steps/${id}/end`)] as const),
+  );
+  return Object.fromEntries(ends.flatMap(([id, end]) => (end ? [[id, end]] : [])));
+}
+
+async function requirePush({ forge }: Site, { repo }: UpgradeRequest): Promise<void> {
+  const { canPush, login } = await forge.access();
+  if (!canPush)
+    throw new RefitError(
+      `${login} may not push to ${repo.name}.`,
+      'Give that account write access, or use another token.',
+    );
+}
+
+export function beginUpgrade(request: Request): Promise<Beginning> {
+  return withSite(request, async (site) => {
+    const key = await keyFor(site, request);
+    const ledger = new Ledger(site, key);
+    const finished = await ledger.read('finish');
+    if (finished) return { key, steps: [], ended: {}, finished };
+    await requirePush(site, request);
+
+    return withWorkTree(site.mirror, site.tip, async ({ dir }) => {
+      const { plan, start } = await planOnce(site, ledger, dir, request);
+      const steps = await Promise.all(plan.steps.map((step) => outlineOf(step, dir)));
+      const pending = steps.map((step) => ({
+        ...step,
+        state: 'pending' as const,
+        detail: '',
+        pullRequest: null,
+      }));
+      const issue =
+        steps.length > 0
+          ? await ensureTrackingIssue(site, key, start, { ...firstStatus(request), steps: pending })
+          : undefined;
+      await supersedeOlder(site, key, request, issue?.url);
+      return { key, steps, issue, ended: await endedSteps(ledger, steps), deadline: plan.deadline };
+    });
+  });
+}

@@ -1,0 +1,74 @@
+import type { CommitInfo } from '@refit/git';
+import { inert, type PullRequest, type StepRef } from '@refit/model';
+import { readMarker } from '@refit/reports';
+import { branchesOf, headRef, type Site } from './site';
+
+/** A step's place on the forge. */
+export interface Branch {
+  name: string;
+  /** Undefined if the branch does not exist. */
+  tip?: string;
+  /** What it adds to the base, newest first. */
+  commits: CommitInfo[];
+  pullRequest?: PullRequest;
+}
+
+/** How a branch stands to the base: `redundant` if the base has its changes already. */
+export type Fit = 'clean' | 'conflict' | 'redundant';
+
+/** The trailer names the tree, so a commit that a person has amended is no longer Refit's. */
+export function isOwn(commits: CommitInfo[]): boolean {
+  return commits.every(({ message, tree }) => message.split('\n').includes(`Refit-Tree: ${tree}`));
+}
+
+export function commitMessage(
+  title: string,
+  why: string,
+  tree: string,
+  trailers: string[],
+): string {
+  return [title, inert(why), [`Refit-Tree: ${tree}`, ...trailers].join('\n')]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export async function branchNamed(
+  { mirror, refs, tip: base }: Site,
+  name: string,
+): Promise<Branch> {
+  const tip = refs.get(headRef(name));
+  return { name, tip, commits: tip ? await mirror.between(base, tip) : [] };
+}
+
+export async function pullRequestOf(
+  { forge, base }: Site,
+  branch: string,
+): Promise<PullRequest | undefined> {
+  const [newest] = await forge.findPullRequests(branch, base);
+  return newest?.state === 'closed' && readMarker(newest.body)?.withdrawn ? undefined : newest;
+}
+
+/** Finds the step's branch. Where someone else has taken its name, the next name is used. */
+export async function findBranch(site: Site, { base, key, step }: StepRef): Promise<Branch> {
+  let free: Branch | undefined;
+  for (let count = 1; ; count += 1) {
+    const name = branchesOf(base, key) + step + (count > 1 ? `--${count}` : '');
+    if (free && !site.refs.has(headRef(name))) return free;
+    const [branch, pullRequest] = await Promise.all([
+      branchNamed(site, name),
+      pullRequestOf(site, name),
+    ]);
+    if (pullRequest) return { ...branch, pullRequest };
+    if (isOwn(branch.commits)) free ??= branch;
+  }
+}
+
+export async function fitOf({ mirror, tip }: Site, branch: Branch): Promise<Fit> {
+  const forkPoint = branch.commits.at(-1)?.parents[0];
+  if (!branch.tip || !forkPoint || forkPoint === tip) return 'clean';
+  const merged = await mirror.mergedTree(tip, branch.tip);
+  if (merged === undefined) return 'conflict';
+  if (merged !== (await mirror.show(tip)).tree) return 'clean';
+  const wasEmpty = branch.commits[0]?.tree === (await mirror.show(forkPoint)).tree;
+  return wasEmpty ? 'clean' : 'redundant';
+}

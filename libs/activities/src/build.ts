@@ -1,0 +1,101 @@
+import { withWorkTree, type WorkTree } from '@refit/git';
+import { type ActionPreview, type Outcome, type Plan, type Step, type StepRef } from '@refit/model';
+import { failureOf, pullRequestTitle } from '@refit/reports';
+import { carryOut, isDue, previewAction, verifyStep, type Context } from '@refit/steps';
+import { commitMessage, type Branch } from './branch';
+import type { StartRecord } from './ledger';
+import { contextFor } from './planning';
+import { headRef, type Site } from './site';
+
+export interface Work {
+  site: Site;
+  ref: StepRef;
+  start: StartRecord;
+  plan: Plan;
+  step: Step;
+  branch: Branch;
+}
+
+/** A commit on the step's branch, and what is known of it. */
+export interface Built {
+  head: string;
+  /** The base that Refit built it on. Absent for a person's commit. */
+  base?: string;
+  files: string[];
+  outcome: Outcome;
+  failure?: string;
+  preview?: ActionPreview;
+}
+
+async function assess(
+  step: Step,
+  outcome: Outcome,
+  context: Context,
+): Promise<Pick<Built, 'failure' | 'preview'>> {
+  // A command that was interrupted has not failed, and must not be reported as if it had.
+  context.signal?.throwIfAborted();
+  const failure = failureOf(outcome.commands);
+  return failure || !step.action ? { failure } : { preview: await previewAction(step, context) };
+}
+
+/** Pushes `tree` as the branch's one commit, unless that very commit is there. */
+async function pushCommit(
+  { site, plan, step, branch }: Work,
+  tree: string,
+  preview?: ActionPreview,
+): Promise<string> {
+  const { mirror, author, tip } = site;
+  const message = commitMessage(pullRequestTitle(step), step.why, tree, [
+    // Another plan makes another commit, which needs its own approvals.
+    ...(preview ? [`Refit-Plan: ${preview.digest}`] : []),
+    ...(plan.signOff ? [`Signed-off-by: ${author.name} <${author.email}>`] : []),
+  ]);
+  const [present] = branch.commits;
+  if (present?.message === message && present.parents[0] === tip) return present.commit;
+  const commit = await mirror.commit(tree, tip, message, author);
+  await mirror.push(headRef(branch.name), commit, branch.tip);
+  return commit;
+}
+
+/** Carries the step out on the base and pushes it. Returns a sentence if there is nothing to do. */
+export async function buildStep(work: Work, { dir, snapshot }: WorkTree): Promise<Built | string> {
+  const { site, ref, start, step } = work;
+  if (!(await isDue(step, { dir, start: start.commit })))
+    return 'Nothing that its `when` names has changed.';
+  const context = await contextFor(ref, dir);
+  const outcome = await carryOut(step, context);
+  const tree = await snapshot();
+  const [files, assessment] = await Promise.all([
+    site.mirror.changedFiles(site.tip, tree),
+    assess(step, outcome, context),
+  ]);
+  const needsApproval =
+    step.action !== undefined || step.after.length > 0 || step.manual !== undefined;
+  if (files.length === 0 && !needsApproval && !assessment.failure) {
+    const [left] = outcome.left;
+    return left
+      ? `It changes no file, but left ${left.path}:${left.line}: ${left.reason}`
+      : 'It changes no file.';
+  }
+  return {
+    head: await pushCommit(work, tree, assessment.preview),
+    base: site.tip,
+    files,
+    outcome,
+    ...assessment,
+  };
+}
+
+/** People's commits are kept as they are, and verified. */
+export function verifyPush({ site, ref, step, branch }: Work): Promise<Built> {
+  const head = branch.tip as string;
+  return withWorkTree(site.mirror, head, async ({ dir }) => {
+    const context = await contextFor(ref, dir);
+    const verified = await verifyStep(step, context);
+    const note =
+      "This branch holds commits that are not Refit's. The table shows only what Refit planned.";
+    const outcome = { ...verified, moved: step.moves, notes: [note, ...verified.notes] };
+    const files = await site.mirror.changedFiles(await site.mirror.mergeBase(site.tip, head), head);
+    return { head, files, outcome, ...(await assess(step, outcome, context)) };
+  });
+}

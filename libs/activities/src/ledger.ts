@@ -1,0 +1,112 @@
+import {
+  messageOf,
+  RefitError,
+  type Job,
+  type PinPlan,
+  type StepProgress,
+  type UpgradeStatus,
+} from '@refit/model';
+import type { Site } from './site';
+
+const FORMAT = 1;
+
+/** What is derived once. Commands and gates are not here: those come from the base branch. */
+export interface StartRecord {
+  commit: string;
+  job: Job;
+  /** The workflow run that made the record. */
+  run: string;
+  pins?: PinPlan;
+  left: Pick<PinPlan, 'unsure' | 'notes'>;
+}
+
+export interface Claim {
+  host: string;
+  pid: number;
+  at: string;
+  /** Tells the claimant's own claim from another's. */
+  nonce: string;
+}
+
+/** Records stay on forges for good: add fields, never change one. */
+interface Records {
+  start: StartRecord;
+  finish: UpgradeStatus;
+  [name: `steps/${string}/end`]: StepProgress;
+  [name: `steps/${string}/claim-${number}`]: Claim;
+  [name: `steps/${string}/result-${number}`]: { failure?: string };
+}
+
+/** The keys of the upgrades that have ever begun on the site's base branch. */
+export function recordedKeys({ base, refs }: Site): string[] {
+  const prefix = `refs/refit/${base}/`;
+  return [...refs.keys()].flatMap(
+    (ref) =>
+      (ref.startsWith(prefix) && /^([^/]+)\/start$/.exec(ref.slice(prefix.length))?.[1]) || [],
+  );
+}
+
+/**
+ * An upgrade's records on the forge, which outlive any Temporal database. Each is JSON in the
+ * message of a commit under `refs/refit/BASE/KEY/`, and is written once.
+ */
+export class Ledger {
+  constructor(
+    private readonly site: Site,
+    private readonly key: string,
+  ) {}
+
+  private refOf(name: keyof Records): string {
+    return `refs/refit/${this.site.base}/${this.key}/${name}`;
+  }
+
+  has(name: keyof Records): boolean {
+    return this.site.refs.has(this.refOf(name));
+  }
+
+  async read<N extends keyof Records>(name: N): Promise<Records[N] | undefined> {
+    const ref = this.refOf(name);
+    const commit = this.site.refs.get(ref);
+    if (!commit) return undefined;
+    const { message } = await this.site.mirror.show(commit);
+    try {
+      const { format, record } = JSON.parse(message) as { format: unknown; record: Records[N] };
+      if (format !== FORMAT) throw new Error(`it has format ${String(format)}`);
+      return record;
+    } catch (error) {
+      throw new RefitError(
+        `The record ${ref} cannot be read: ${messageOf(error)}.`,
+        'Update Refit, or start afresh with --again.',
+      );
+    }
+  }
+
+  async start(): Promise<StartRecord> {
+    const record = await this.read('start');
+    if (record) return record;
+    throw new RefitError(
+      `The record ${this.refOf('start')} is gone from the forge.`,
+      'Cancel the upgrade and start it again.',
+    );
+  }
+
+  /** Writes a record unless it exists, and returns the one that stands. */
+  async create<N extends keyof Records>(name: N, record: Records[N]): Promise<Records[N]> {
+    const { mirror, author, refs } = this.site;
+    const ref = this.refOf(name);
+    if (!this.has(name)) {
+      const commit = await mirror.note(JSON.stringify({ format: FORMAT, record }), author);
+      try {
+        await mirror.push(ref, commit, undefined);
+        refs.set(ref, commit);
+        return record;
+      } catch (error) {
+        // Another worker may have been first, or only the reply may have been lost.
+        const standing = (await mirror.fetch([`refs/refit/${this.site.base}/*`])).get(ref);
+        if (!standing) throw error;
+        refs.set(ref, standing);
+      }
+    }
+    return (await this.read(name)) as Records[N];
+  }
+}

@@ -1,0 +1,164 @@
+import type { Forge } from '@refit/forge';
+import { remoteTip } from '@refit/git';
+import {
+  approvalBlock,
+  approvalCommand,
+  checksBlock,
+  readCommand,
+  type Comment,
+  type PullRequest,
+  type Sighting,
+  type Target,
+  type Watch,
+} from '@refit/model';
+import { readMarker, type Marker } from '@refit/reports';
+import { LRUCache } from 'lru-cache';
+import picomatch from 'picomatch';
+import { branchNamed, fitOf, isOwn } from './branch';
+import { headRef, withSite } from './site';
+
+/** How long checks get to appear on a new head; less where the base has none either. */
+const GRACE_MS = 120_000;
+const SHORT_GRACE_MS = 10_000;
+
+const REFRESH: Sighting = { next: 'refresh' };
+
+/** By repository, base commit and head, which decide it for good. */
+const fits = new LRUCache<string, Sighting | false>({ max: 10_000 });
+
+function wait(detail: string): Sighting {
+  return { next: 'wait', detail };
+}
+
+/** One look at a forge. It asks each question once, however many steps share the answer. */
+export class Lookout {
+  /** When the first grace period that it met will end. */
+  lookAgainInMs?: number;
+  private readonly answers = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly forge: Forge,
+    private readonly target: Target,
+    private readonly issue: number | undefined,
+  ) {}
+
+  private once<T>(question: string, ask: () => Promise<T>): Promise<T> {
+    if (!this.answers.has(question)) this.answers.set(question, ask());
+    return this.answers.get(question) as Promise<T>;
+  }
+
+  private async byWriters<T extends { author: string }>(items: T[]): Promise<T[]> {
+    const allowed = await Promise.all(
+      items.map(({ author }) => this.once(`writer ${author}`, () => this.forge.canWrite(author))),
+    );
+    return items.filter((_, index) => allowed[index]);
+  }
+
+  /** The comments that are commands, by people with write access. */
+  commands(number: number): Promise<Comment[]> {
+    return this.once(`commands ${number}`, async () =>
+      this.byWriters((await this.forge.comments(number)).filter((comment) => readCommand(comment))),
+    );
+  }
+
+  private async unapproved({ number, gate }: Watch, head: string): Promise<string | undefined> {
+    const [reviews, ...comments] = await Promise.all([
+      this.forge.reviews(number).then((all) => this.byWriters(all)),
+      this.commands(number),
+      this.issue === undefined ? [] : this.commands(this.issue),
+    ]);
+    return approvalBlock(gate.approvals, head, { reviews, comments: comments.flat() });
+  }
+
+  /** Conflicts are worked out with git, since forges report them late and Gitea also for drafts. */
+  private async misfit(marker: Marker): Promise<Sighting | false> {
+    const { repo, base } = this.target;
+    const tip = await this.once('tip', async () =>
+      remoteTip(await this.forge.gitRemote(), headRef(base)),
+    );
+    if (tip === marker.base) return false;
+    const key = `${repo.server}/${repo.name} ${tip} ${marker.head}`;
+    const sighting =
+      fits.get(key) ??
+      (await withSite(this.target, async (site): Promise<Sighting | false> => {
+        const branch = await branchNamed(site, marker.branch);
+        const fit = await fitOf(site, branch);
+        if (fit !== 'clean' && isOwn(branch.commits)) return REFRESH;
+        return (
+          fit === 'conflict' && {
+            next: 'pause',
+            detail: `It conflicts with ${base}, and holds people's commits. Merge ${base} into its branch.`,
+          }
+        );
+      }));
+    fits.set(key, sighting);
+    return sighting;
+  }
+
+  private async unchecked(marker: Marker): Promise<string | undefined> {
+    const { forge, target } = this;
+    const [checks, names] = await Promise.all([
+      forge.checks(marker.head),
+      this.once('required', () => forge.requiredChecks(target.base)),
+    ]);
+    const required = names.map((name) => ({
+      name,
+      matches: (reported: string) =>
+        reported === name ||
+        (target.repo.forge === 'gitea' && picomatch.isMatch(reported, name, { bash: true })),
+    }));
+    if (checks.length + required.length > 0 || target.repo.forge === 'local')
+      return checksBlock(checks, required);
+
+    const age = Date.now() - Date.parse(marker.at);
+    if (age >= GRACE_MS) return undefined;
+    const usual = await this.once('usual', () => forge.checks(target.base));
+    const left = (usual.length > 0 ? GRACE_MS : SHORT_GRACE_MS) - age;
+    if (left <= 0) return undefined;
+    this.lookAgainInMs = Math.min(left, this.lookAgainInMs ?? left);
+    return 'waiting to see whether checks start';
+  }
+
+  private async atGate(watch: Watch, { head, body, draft }: PullRequest): Promise<Sighting> {
+    const marker = readMarker(body);
+    if (marker?.head !== head) return REFRESH;
+    const [misfit, unapproved] = await Promise.all([
+      this.misfit(marker),
+      this.unapproved(watch, head),
+    ]);
+    if (misfit) return misfit;
+    if (marker.failure) return { next: 'pause', detail: marker.failure };
+    if (draft) return wait('the pull request is a draft');
+    const blocked = unapproved ?? (await this.unchecked(marker));
+    if (blocked) return wait(blocked);
+    return watch.gate.merge ? { next: 'merge' } : wait('waiting for someone to merge it');
+  }
+
+  /** Merging by hand completes a step, but what acts on the world still needs its approvals. */
+  private async afterMerge(watch: Watch, { head }: PullRequest): Promise<Sighting> {
+    const subject = watch.digest ?? head;
+    const unapproved = watch.acts && (await this.unapproved(watch, subject));
+    if (!unapproved) return { next: 'merged' };
+    const what = watch.digest
+      ? 'the plan changed after the merge, and'
+      : 'merged, but what runs next';
+    return wait(`${what} ${unapproved}: \`${approvalCommand(subject.slice(0, 12))}\``);
+  }
+
+  async sight(watch: Watch): Promise<{ sighting: Sighting; pullRequest: PullRequest }> {
+    const pullRequest = await this.forge.pullRequest(watch.number);
+    if (pullRequest.state === 'closed') {
+      return {
+        pullRequest,
+        sighting: {
+          next: 'pause',
+          detail: 'The pull request was closed. Retry reopens it; skip drops the step.',
+        },
+      };
+    }
+    const sighting = await (pullRequest.state === 'merged'
+      ? this.afterMerge(watch, pullRequest)
+      : this.atGate(watch, pullRequest));
+    return { pullRequest, sighting };
+  }
+}

@@ -1,0 +1,43 @@
+import {
+  SIGNALS,
+  type Order,
+  type Sighting,
+  type StepProgress,
+  type UpgradeRequest,
+  type UpgradeStatus,
+} from '@refit/model';
+import {
+  defineQuery,
+  defineSignal,
+  getExternalWorkflowHandle,
+  isCancellation,
+  type SignalDefinition,
+} from '@temporalio/workflow';
+
+// From outside to the upgrade. None of these approves anything.
+export const lookSignal = defineSignal(SIGNALS.look);
+export const orderSignal = defineSignal<[Order]>(SIGNALS.order);
+export const cancelSignal = defineSignal(SIGNALS.cancel);
+export const supersedeSignal = defineSignal<[UpgradeRequest]>(SIGNALS.supersede);
+export const statusQuery = defineQuery<UpgradeStatus>('status');
+
+// Between the upgrade and its steps.
+export type Nudge = Sighting | { next: 'retry' | 'skip' | 'cancel' | 'report' };
+export const nudgeSignal = defineSignal<[Nudge]>('nudge');
+export const progressSignal =
+  defineSignal<[{ key: string; step: string; progress: StepProgress }]>('progress');
+
+/** Signals another workflow. False if that workflow has ended. */
+export async function tell<T>(
+  workflowId: string,
+  signal: SignalDefinition<[T]>,
+  message: T,
+): Promise<boolean> {
+  try {
+    await getExternalWorkflowHandle(workflowId).signal(signal, message);
+    return true;
+  } catch (error) {
+    if (isCancellation(error)) throw error;
+    return false;
+  }
+}

@@ -1,0 +1,77 @@
+import type { Seen, Watch } from '@refit/model';
+import { condition } from '@temporalio/workflow';
+import { running, type Board } from './board';
+import { call, troubleOf } from './calls';
+import { nudge } from './dispatch';
+import type { UpgradeRun } from './upgrade-run';
+
+/** The pause between looks is a twentieth of the quiet time, from 1 to 30 times `--poll`. */
+function intervalMs(pollMs: number, quietMs: number): number {
+  return Math.round(Math.min(Math.max(quietMs / 20, pollMs), pollMs * 30));
+}
+
+function watchesOf(board: Board): Watch[] {
+  return running(board).flatMap(
+    ({ outline: { id, gate, acts }, progress: { state, number, digest } }) =>
+      number !== undefined && (state === 'in-review' || state === 'paused')
+        ? [{ id, gate, acts, number, digest }]
+        : [],
+  );
+}
+
+async function look(board: Board): Promise<Seen | undefined> {
+  const { ref, issue, since, read } = board;
+  // The next poll is the retry.
+  const activities = call('Look at the pull requests', { retry: { maximumAttempts: 2 } });
+  try {
+    const seen = await activities.lookAtForge({
+      ...ref,
+      watches: watchesOf(board),
+      issue: issue?.number,
+      since,
+      read,
+    });
+    board.trouble = undefined;
+    return seen;
+  } catch (error) {
+    board.trouble = troubleOf(error).message;
+    return undefined;
+  }
+}
+
+async function passOn(run: UpgradeRun, board: Board, seen: Seen): Promise<void> {
+  board.read = seen.read;
+  seen.orders.forEach((order) => run.take(order));
+  const sightings = new Map(Object.entries(seen.sightings));
+  await Promise.all(
+    running(board).map(async (slot) => {
+      const sighting = sightings.get(slot.outline.id);
+      // A merge or a refresh that came to nothing is worth another try.
+      const repeats = sighting?.next === 'merge' || sighting?.next === 'refresh';
+      if (!sighting || (!repeats && JSON.stringify(sighting) === slot.told)) return;
+      slot.told = JSON.stringify(sighting);
+      await nudge(board, slot, sighting);
+    }),
+  );
+}
+
+/** The one poller of an upgrade. Webhooks and signals only cut its wait short. */
+export async function pollForge(run: UpgradeRun, board: Board): Promise<void> {
+  function isDone(): boolean {
+    return run.isClosing(board) || run.stop !== undefined;
+  }
+  while (!isDone()) {
+    run.lookAsked = false;
+    const seen = await look(board);
+    if (seen) await passOn(run, board, seen);
+    run.show();
+    const { stirredAt } = board;
+    const interval = intervalMs(run.request.pollMs, Date.now() - stirredAt);
+    const backedOff = interval > run.request.pollMs;
+    await condition(
+      () => isDone() || run.lookAsked || (backedOff && board.stirredAt !== stirredAt),
+      Math.min(interval, seen?.lookAgainInMs ?? interval),
+      { summary: 'Wait for reviews and checks' },
+    );
+  }
+}

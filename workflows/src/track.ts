@@ -1,0 +1,56 @@
+import { condition, log } from '@temporalio/workflow';
+import type { Board } from './board';
+import { call, troubleOf } from './calls';
+import type { UpgradeRun } from './upgrade-run';
+
+/** Changes come in bursts, and a forge limits writes. */
+const SETTLE = '2 seconds';
+
+function isDone(run: UpgradeRun, board: Board): boolean {
+  return run.isClosing(board) || run.stop !== undefined;
+}
+
+/** The tracking issue is a courtesy: its failure never holds up a step. */
+async function tolerate(work: Promise<void>): Promise<void> {
+  await work.catch((error: unknown) =>
+    log.warn('The tracking issue was not updated', { reason: troubleOf(error).message }),
+  );
+}
+
+export async function keepIssueCurrent(run: UpgradeRun, board: Board): Promise<void> {
+  const issue = board.issue?.number;
+  if (issue === undefined) return;
+  for (;;) {
+    await condition(
+      () => isDone(run, board) || JSON.stringify(run.status().steps) !== board.published,
+    );
+    if (
+      isDone(run, board) ||
+      (await condition(() => isDone(run, board), SETTLE, { summary: 'Gather changes' }))
+    )
+      return;
+    const status = run.status();
+    board.published = JSON.stringify(status.steps);
+    await tolerate(
+      call('Update the tracking issue').updateTrackingIssue({ ...board.ref, issue, status }),
+    );
+  }
+}
+
+export async function remindAtDeadline(run: UpgradeRun, board: Board): Promise<void> {
+  const { deadline } = board;
+  const issue = board.issue?.number;
+  if (!deadline || issue === undefined) return;
+  // Even past the deadline, the steps get one poll's time to say what blocks them.
+  const left = Math.max(Date.parse(deadline) - Date.now(), run.request.pollMs);
+  if (await condition(() => isDone(run, board), left, { summary: `Deadline: ${deadline}` })) return;
+  board.deadline = undefined;
+  await tolerate(
+    call('Remind of the deadline').remindOfDeadline({
+      ...board.ref,
+      issue,
+      deadline,
+      status: run.status(),
+    }),
+  );
+}
