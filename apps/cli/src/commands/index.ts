@@ -13,10 +13,18 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   apply: () => import('./apply'),
 
   // As a workflow
+  upgrade: () => import('./upgrade'),
+  status: () => import('./status'),
+  approve: () => import('./approve'),
+  retry: () => import('./retry'),
+  skip: () => import('./skip'),
+  cancel: () => import('./cancel'),
+  logs: () => import('./logs'),
 
   // Choosing the version
   policy: () => import('./policy'),
   catalog: () => import('./catalog'),
+  watch: () => import('./watch'),
 
   // APIs
   convert: () => import('./convert'),

@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import type { Target, UpgradeJob } from '@refit/model';
+import type { Command } from 'commander';
+import { jsonOption } from '../output';
+import { resolveTarget, withTargetOptions, type TargetFlags } from '../target';
+import { againOption, withWorkflowFlags, type WorkflowFlags } from '../upgrades/flags';
+
+/** A folder's policy is read from the folder, as `plan` does; a URL's, from its base branch. */
+export async function upgradeJob(
+  place: string,
+  target: Target,
+  flags: TargetFlags,
+): Promise<UpgradeJob> {
+  const { withBaseTree } = await import('@refit/activities');
+  const needsCheckout = flags.to.toLowerCase() === 'auto' && !existsSync(place);
+  const { policy, ...resolved } = needsCheckout
+    ? await withBaseTree(target, (dir) => resolveTarget(dir, flags))
+    : await resolveTarget(place, flags);
+  return {
+    type: 'upgrade',
+    ...resolved,
+    policy: policy && { sentence: policy.sentence, table: policy.table },
+  };
+}
+
+export function define(command: Command): void {
+  withWorkflowFlags(withTargetOptions(command))
+    .description('Run the upgrade as a workflow, with a pull request per step')
+    .argument('[dir|url]', 'the repository', '.')
+    .addOption(againOption())
+    .addOption(jsonOption())
+    .action(async (place: string, flags: TargetFlags & WorkflowFlags) => {
+      const { launch, refuseDetachWithoutAddress, targetOf } = await import('../upgrades/launch');
+      refuseDetachWithoutAddress(flags);
+      const target = await targetOf(place, flags);
+      await launch(target, await upgradeJob(place, target, flags), flags);
+    });
+}

@@ -1,0 +1,125 @@
+import { connectForge, locateRepo } from '@refit/forge';
+import {
+  FAILURES,
+  firstStatus,
+  InputError,
+  RefitError,
+  titleOf,
+  type ForgeKind,
+  type Job,
+  type Target,
+  type UpgradeStatus,
+} from '@refit/model';
+import {
+  failureTypeOf,
+  hasTemporalAddress,
+  queueFor,
+  startUpgrade,
+  upgradeId,
+  withTemporal,
+  type Temporal,
+  type Upgrade,
+} from '@refit/runtime';
+import { report } from '../output';
+import type { WorkflowFlags } from './flags';
+import { statesOf, withOwnWorker } from './follow';
+import { interruption } from './interrupt';
+import { LocalReview } from './local-review';
+import { canAsk } from './question';
+import { openScreen } from './screen';
+import { headline, linksOf } from './view';
+
+export function refuseDetachWithoutAddress({ detach }: { detach?: boolean }): void {
+  if (detach && !hasTemporalAddress()) {
+    throw new InputError(
+      '--detach needs a Temporal cluster: the embedded server stops with Refit.',
+      'Set TEMPORAL_ADDRESS and run `refit worker`, or leave out --detach.',
+    );
+  }
+}
+
+/** Without `--base`, asks the forge for the default branch. */
+export async function targetOf(
+  place: string,
+  flags: { forge?: ForgeKind; base?: string },
+): Promise<Target> {
+  const repo = await locateRepo(place, flags.forge);
+  return { repo, base: flags.base ?? (await (await connectForge(repo)).access()).defaultBranch };
+}
+
+async function follow(
+  temporal: Temporal,
+  first: Upgrade,
+  start: UpgradeStatus,
+  flags: WorkflowFlags,
+): Promise<UpgradeStatus> {
+  const signal = interruption();
+  const screen = openScreen(temporal.linkTo(first.id), flags.json);
+  const reviewer =
+    first.request.repo.forge === 'local' && canAsk() && !flags.json
+      ? new LocalReview(temporal, signal)
+      : undefined;
+  let status = start;
+  for await (const upgrade of statesOf(temporal, first, signal)) {
+    if (upgrade.status.title === start.title) status = upgrade.status;
+    // The upgrade that this one supersedes shows for a moment first.
+    else if (status === start && upgrade.open) continue;
+    else
+      status = {
+        ...status,
+        state: 'superseded',
+        detail: `Superseded by "${upgrade.status.title}".`,
+      };
+    if (status.state !== 'failed') screen.show(status);
+    if (status.state === 'superseded') break;
+    const due = reviewer?.nextIn(upgrade);
+    if (due) {
+      screen.release();
+      await reviewer?.review(upgrade, due);
+    }
+  }
+  screen.release();
+  return status;
+}
+
+async function conclude(
+  temporal: Temporal,
+  upgrade: Upgrade,
+  status: UpgradeStatus,
+): Promise<void> {
+  if (status.state === 'failed') {
+    const Failure =
+      (await failureTypeOf(temporal, upgrade.id)) === FAILURES.badInput ? InputError : RefitError;
+    throw new Failure(`${headline(status)} could not go on.`, status.detail ?? '');
+  }
+  if (status.state === 'running')
+    console.error('Stopped. The upgrade keeps its place, and the same command takes it up again.');
+  if (status.state !== 'completed') process.exitCode = 1;
+}
+
+/** Starts a job as a workflow, or joins it, and follows it to its end. */
+export function launch(target: Target, job: Job, flags: WorkflowFlags): Promise<void> {
+  return withTemporal(async (temporal) => {
+    const request = {
+      ...target,
+      job,
+      pollMs: flags.poll,
+      again: flags.again,
+      searchable: await temporal.searchable(),
+    };
+    const queue = await queueFor(temporal, upgradeId(target), flags.detach === true);
+    const upgrade = await startUpgrade(temporal, request, queue);
+    if (flags.detach) {
+      const lines = [
+        `${titleOf(job)} is running. \`refit status\` shows it.`,
+        ...linksOf(upgrade.status, temporal.linkTo(upgrade.id)),
+      ];
+      return report(flags, { upgrades: [upgrade.status] }, () => lines.join('\n'));
+    }
+    const status = await withOwnWorker(temporal, [upgrade.queue], [target.repo], () =>
+      follow(temporal, upgrade, firstStatus(request), flags),
+    );
+    if (flags.json) report(flags, { upgrades: [status] }, String);
+    await conclude(temporal, upgrade, status);
+  });
+}

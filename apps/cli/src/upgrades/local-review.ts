@@ -1,0 +1,79 @@
+import { connectForge } from '@refit/forge';
+import { printable, type StepStatus } from '@refit/model';
+import { signalUpgrade, type Temporal, type Upgrade } from '@refit/runtime';
+import { execa } from 'execa';
+import { paint } from '../output';
+import { approve } from './approval';
+import { ask } from './question';
+
+async function gitDiff(
+  { request }: Upgrade,
+  step: StepStatus,
+  ...options: string[]
+): Promise<string> {
+  const range = `refs/heads/${request.base}...${step.head}`;
+  const { stdout } = await execa(
+    'git',
+    ['diff', '--no-color', '--no-ext-diff', ...options, range],
+    { cwd: request.repo.name, reject: false },
+  );
+  return stdout
+    .split('\n')
+    .map((line) =>
+      /^[+-]/.test(line) ? paint(line.startsWith('+') ? 'green' : 'red', line) : printable(line),
+    )
+    .join('\n');
+}
+
+/** The pull request's text, or the changed plan that was posted on it. */
+async function description(
+  { request }: Upgrade,
+  { number = 0, digest }: StepStatus,
+): Promise<string> {
+  const forge = await connectForge(request.repo);
+  const text = digest
+    ? (await forge.comments(number)).at(-1)?.body
+    : (await forge.pullRequest(number)).body;
+  return printable(text?.replace(/^<!--.*-->\n/, '') ?? '');
+}
+
+/** On the local forge, the terminal is where a person reviews. */
+export class LocalReview {
+  private readonly asked = new Set<string>();
+
+  constructor(
+    private readonly temporal: Temporal,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** A step that waits for an approval, of a commit or plan that has not been asked about. */
+  nextIn({ status }: Upgrade): StepStatus | undefined {
+    return status.steps.find(
+      ({ state, detail, head, digest }) =>
+        state === 'in-review' &&
+        detail.includes('approval') &&
+        !this.asked.has(`${head} ${digest}`),
+    );
+  }
+
+  async review(upgrade: Upgrade, step: StepStatus): Promise<void> {
+    this.asked.add(`${step.head} ${step.digest}`);
+    const summary =
+      (!step.digest && (await gitDiff(upgrade, step, '--stat', '--stat-count=12'))) ||
+      (await description(upgrade, step));
+    console.log(`${paint('bold', step.title)}\n${summary}`);
+    for (;;) {
+      const answer = await ask(
+        `Approve ${step.id}? [y]es, [n]ot now, [d]iff, [t]ext: `,
+        this.signal,
+      );
+      if (answer === 'd') console.log(await gitDiff(upgrade, step));
+      else if (answer === 't') console.log(await description(upgrade, step));
+      else if (answer === 'y') break;
+      else return console.log(`When you are ready: refit approve ${step.id}\n`);
+    }
+    await approve(upgrade.request.repo, step);
+    await signalUpgrade(this.temporal, upgrade.id, 'look');
+    console.log();
+  }
+}
