@@ -6,4 +6,5 @@ export * from './gitea';
 export * from './github';
 export * from './programs';
 export * from './servers';
+export * from './temporal';
 export * from './test-forge';

@@ -1,0 +1,136 @@
+import type { Repo, StepState, StepStatus, UpgradeMemo, UpgradeStatus } from '@refit/model';
+import { upgradeId } from '@refit/runtime';
+import {
+  commitFiles,
+  git,
+  refit,
+  until,
+  type Files,
+  type Role,
+  type TestPullRequest,
+  type TestRepo,
+} from '@refit/testbed';
+import type { Client } from '@temporalio/client';
+
+type Run = ReturnType<typeof refit>;
+
+/** A repository on a test forge, with the things that its people do to it. Its base is `main`. */
+export class Project {
+  readonly workflowId: string;
+  private readonly runs: Run[] = [];
+  private clone?: Promise<string>;
+
+  constructor(
+    private readonly client: Client,
+    readonly remote: TestRepo,
+    /** The repository as Refit knows it. */
+    readonly repo: Repo,
+    /** Where Refit is run: a folder whose `origin` is the repository. */
+    readonly dir: string,
+    readonly env: Record<string, string | undefined>,
+  ) {
+    this.workflowId = upgradeId({ repo, base: 'main' });
+  }
+
+  /** Runs Refit with the bot's token, or that of `as`. */
+  refit(args: string[], as?: Role): Run {
+    const variable = this.repo.forge === 'github' ? 'GITHUB_TOKEN' : 'GITEA_TOKEN';
+    const run = refit(args, {
+      cwd: this.dir,
+      env: { ...this.env, ...(as && { [variable]: this.remote.tokenOf(as) }) },
+    });
+    this.runs.push(run);
+    return run;
+  }
+
+  upgrade(to: string, ...args: string[]): Run {
+    return this.refit(['upgrade', '--to', to, '--forge', this.repo.forge, '--poll', '1s', ...args]);
+  }
+
+  async status(): Promise<UpgradeStatus> {
+    const { memo } = await this.client.workflow.getHandle(this.workflowId).describe();
+    return (memo as unknown as UpgradeMemo).status;
+  }
+
+  /** Waits until a step is in `state`, with a detail that matches. */
+  async step(id: string, state: StepState, detail = /(?:)/): Promise<StepStatus> {
+    let seen: UpgradeStatus | undefined;
+    try {
+      return await until(`${id} to be ${state} (${detail})`, async () => {
+        seen = await this.status();
+        return seen.steps.find(
+          (step) => step.id === id && step.state === state && detail.test(step.detail),
+        );
+      });
+    } catch (error) {
+      throw new Error(`${(error as Error).message}\n${JSON.stringify(seen, null, 2)}`, {
+        cause: error,
+      });
+    }
+  }
+
+  /** Refit's pull requests for a step, in every state, oldest first. */
+  async pullRequests(id: string): Promise<TestPullRequest[]> {
+    const all = await this.remote.pullRequests();
+    return all.filter(
+      ({ author, branch }) =>
+        author === 'refit-bot' && branch.replace(/--\d+$/, '').endsWith(`/${id}`),
+    );
+  }
+
+  /** Waits for the step's open pull request, with a head other than `not`. */
+  pullRequest(id: string, not?: string): Promise<TestPullRequest> {
+    return until(`a pull request for ${id}`, async () =>
+      (await this.pullRequests(id)).find(({ state, head }) => state === 'open' && head !== not),
+    );
+  }
+
+  /** Turns the pull request's check green, which spares the grace period, and approves it. */
+  async approve(id: string): Promise<TestPullRequest> {
+    const pullRequest = await this.pullRequest(id);
+    await this.remote.setCheck(pullRequest.head, 'ci', 'passed');
+    await this.remote.review(pullRequest.number, 'reviewer', 'approved');
+    return pullRequest;
+  }
+
+  /** Waits until the upgrade has looked at the forge from start to end once more. */
+  async nextLook(): Promise<void> {
+    const handle = this.client.workflow.getHandle(this.workflowId);
+    async function looks(): Promise<number> {
+      const { events } = await handle.fetchHistory();
+      return (
+        events?.filter(
+          (event) =>
+            event.activityTaskScheduledEventAttributes?.activityType?.name === 'lookAtForge',
+        ).length ?? 0
+      );
+    }
+    const before = await looks();
+    await until('another look at the forge', async () => (await looks()) >= before + 2);
+  }
+
+  private async checkOut(branch: string): Promise<string> {
+    const dir = await (this.clone ??= this.remote.clone('maintainer'));
+    git(dir, 'fetch', '--quiet', 'origin', branch);
+    git(dir, 'checkout', '--quiet', '--detach', 'FETCH_HEAD');
+    return dir;
+  }
+
+  /** The maintainer commits `files` on top of `from`, and pushes to `branch`. Returns the commit. */
+  async push(branch: string, files: Files, from = branch): Promise<string> {
+    const dir = await this.checkOut(from);
+    const commit = commitFiles(dir, files);
+    git(dir, 'push', '--quiet', 'origin', `HEAD:refs/heads/${branch}`);
+    return commit;
+  }
+
+  /** A file as the forge has it now, without its last line end. */
+  async file(path: string, branch = 'main'): Promise<string> {
+    return git(await this.checkOut(branch), 'show', `HEAD:${path}`);
+  }
+
+  async stop(): Promise<void> {
+    this.runs.forEach((run) => run.kill('SIGTERM'));
+    await Promise.all(this.runs);
+  }
+}

@@ -1,0 +1,65 @@
+import {
+  folder,
+  git,
+  repository,
+  startFaultProxy,
+  startTemporal,
+  type FaultProxy,
+  type Files,
+  type TestForge,
+  type TestTemporal,
+} from '@refit/testbed';
+import { Client, Connection } from '@temporalio/client';
+import { Project } from './project';
+
+/** A forge and a Temporal server, shared by the tests of one file. Refit reaches the forge through `proxy`. */
+export class Stage {
+  private readonly projects: Project[] = [];
+
+  private constructor(
+    readonly forge: TestForge,
+    readonly proxy: FaultProxy,
+    readonly temporal: TestTemporal,
+    readonly client: Client,
+  ) {}
+
+  static async open(startForge: () => Promise<TestForge>): Promise<Stage> {
+    const [forge, temporal] = await Promise.all([startForge(), startTemporal()]);
+    const connection = await Connection.connect({ address: temporal.address });
+    return new Stage(forge, await startFaultProxy(forge), temporal, new Client({ connection }));
+  }
+
+  /** A new repository on the forge that holds `files`, or what the repository at a path does. */
+  async project(
+    files: Files | string,
+    env: Record<string, string | undefined> = {},
+  ): Promise<Project> {
+    const remote = await this.forge.createRepo(
+      typeof files === 'string' ? files : repository(files),
+    );
+    const { repo, url } = this.proxy.front(remote.repo);
+    const dir = repository();
+    git(dir, 'remote', 'add', 'origin', url);
+    const project = new Project(this.client, remote, repo, dir, {
+      ...this.forge.env,
+      REFIT_HOME: folder(),
+      REFIT_THROTTLE: 'off',
+      TEMPORAL_ADDRESS: this.temporal.address,
+      ...env,
+    });
+    this.projects.push(project);
+    return project;
+  }
+
+  /** Ends the Refit processes that a test has left running, and its faults. */
+  async reset(): Promise<void> {
+    await Promise.all(this.projects.splice(0).map((project) => project.stop()));
+    this.proxy.rule = () => undefined;
+  }
+
+  async close(): Promise<void> {
+    await this.reset();
+    await this.client.connection.close();
+    await Promise.all([this.proxy.stop(), this.forge.stop(), this.temporal.stop()]);
+  }
+}
