@@ -10,6 +10,8 @@ export interface Anchor {
   of: number;
   /** An item of a list is known by its position alone, since its neighbour takes its value. */
   listed?: boolean;
+  /** The format reads it as a number unless it is in quotes. */
+  isNumber?: boolean;
 }
 
 const NUMBER = /v?\d+(?:\.\d+)*/gi;

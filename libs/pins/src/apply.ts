@@ -6,7 +6,8 @@ import { confirmHcl } from './confirm-hcl';
 import { groupBy } from './groups';
 import { directiveAt } from './judge/user';
 import { Lines } from './lines';
-import { isInside, load } from './sources';
+import { isHcl } from './paths';
+import { isInside, load, normalize } from './sources';
 import { compareVersions, tokenAt } from './spelling';
 
 export interface Applied {
@@ -25,6 +26,8 @@ interface Rewrite {
   before: string;
   after: string;
 }
+
+const ENDS_IN_ZERO = /(?<![\w."'])1\.\d0(?![\w.])/g;
 
 function standsAt(text: string, offset: number, value: string): boolean {
   const next = text.slice(offset + value.length, offset + value.length + 8);
@@ -75,9 +78,15 @@ function leave({ path, line, to }: Move, why: string): Unsure {
   return { path, line, reason: `${why}; set it to ${to} by hand` };
 }
 
+/** The new text of an edit. As a number, 1.30 would be 1.3, so it gets quotes. */
+function replacementIn(text: string, { start, move }: Edit): string {
+  const isBare = (move.anchor as Anchor).isNumber && !/["']/.test(text.charAt(start - 1));
+  return isBare ? move.to.replace(ENDS_IN_ZERO, '"$&"') : move.to;
+}
+
 function splice(text: string, edits: Edit[]): string {
   const pieces = edits.map(
-    ({ start, move }, index) => text.slice(edits[index - 1]?.end ?? 0, start) + move.to,
+    (edit, index) => text.slice(edits[index - 1]?.end ?? 0, edit.start) + replacementIn(text, edit),
   );
   return pieces.join('') + text.slice(edits.at(-1)?.end ?? 0);
 }
@@ -89,7 +98,11 @@ function roundsOf(moves: Move[]): Move[][] {
   return Array.from({ length: count }, (_, round) => pins.flatMap((hops) => hops[round] ?? []));
 }
 
-function rewrite(dir: string, path: string, moves: Move[]): Applied & Partial<Rewrite> {
+async function rewrite(
+  dir: string,
+  path: string,
+  moves: Move[],
+): Promise<Applied & Partial<Rewrite>> {
   const { text: before, problem = 'the file is gone' } = load(dir, path);
   if (before === undefined || !isInside(dir, path))
     return { moved: [], left: moves.map((move) => leave(move, problem)) };
@@ -103,7 +116,7 @@ function rewrite(dir: string, path: string, moves: Move[]): Applied & Partial<Re
     applied.left.push(...left);
   }
   if (applied.moved.length === 0) return applied;
-  if (!confirmHcl(path, before.slice(mark.length), text, applied.moved)) {
+  if (isHcl(path) && !(await confirmHcl(normalize(before), normalize(text), applied.moved))) {
     return {
       moved: [],
       left: moves.map((move) => leave(move, 'the edit would change more than the version')),
@@ -136,7 +149,7 @@ export async function applyMoves(dir: string, moves: Move[]): Promise<Applied> {
   const applied: Applied = { moved: [], left: [] };
   const rewrites: Rewrite[] = [];
   for (const [path, own] of groupBy(moves, (move) => move.path)) {
-    const { moved, left, before, after } = rewrite(dir, path, own);
+    const { moved, left, before, after } = await rewrite(dir, path, own);
     applied.moved.push(...moved);
     applied.left.push(...left);
     if (before !== undefined && after !== undefined) rewrites.push({ path, before, after });

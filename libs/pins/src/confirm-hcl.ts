@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Move } from '@refit/model';
-import { isHcl } from './paths';
+import type { HclSyntax } from './readers/hcl-syntax';
 
 interface Hcl2Parser {
   parseToObject(text: string): [unknown, unknown];
@@ -14,31 +14,47 @@ function loadParser(): Hcl2Parser {
   return parser;
 }
 
-/** Every key and value that a file means, or undefined where it does not parse. */
-function meaningOf(text: string): string[] | undefined {
+function wordsIn(value: unknown): string[] {
+  if (typeof value !== 'object' || value === null) return [String(value)];
+  if (Array.isArray(value)) return value.flatMap(wordsIn);
+  return Object.entries(value).flatMap(([key, inner]) => [key, ...wordsIn(inner)]);
+}
+
+/** Every key and value that an attribute means, or undefined where it does not parse. */
+function meaningOf(attribute: string): string[] | undefined {
   // The parser predates provider functions, such as `provider::aws::arn_parse`.
-  const [parsed] = loadParser().parseToObject(text.replaceAll('::', '__'));
+  const [parsed] = loadParser().parseToObject(`${attribute.replaceAll('::', '__')}\n`);
   return parsed ? wordsIn(parsed) : undefined;
 }
 
-function wordsIn(value: unknown): string[] {
-  if (typeof value !== 'object' || value === null) return [String(value)];
-  return Array.isArray(value)
-    ? value.flatMap(wordsIn)
-    : Object.entries(value).flatMap(([key, inner]) => [key, ...wordsIn(inner)]);
+/** The attributes that stand directly in a block or in the file. */
+function attributesOf(text: string, { scopes }: HclSyntax): string[] {
+  const attributes: string[] = [];
+  let reached = 0;
+  for (const { start, end, labels } of scopes) {
+    if (labels || start < reached) continue;
+    attributes.push(text.slice(start, end));
+    reached = end;
+  }
+  return attributes;
 }
 
 /**
- * Has a second parser confirm that an edited HCL file means what it did, but for the moves.
- * Other formats, and files that this parser cannot read before the edit either, pass.
+ * Confirms that an edited HCL file means what it did, but for the moves. tree-sitter finds the
+ * attributes that changed; hcl2-parser, too slow for whole files, evaluates those.
  */
-export function confirmHcl(path: string, before: string, after: string, moves: Move[]): boolean {
-  const old = isHcl(path) ? meaningOf(before) : undefined;
-  if (!old) return true;
-  const now = meaningOf(after);
-  const known = new Set(old);
-  function isIntended(word: string): boolean {
-    return known.has(word) || moves.some(({ to }) => word.includes(to) || to.includes(word));
+export async function confirmHcl(before: string, after: string, moves: Move[]): Promise<boolean> {
+  const parse = await (await import('./readers/hcl-syntax')).hclParser();
+  const [old, now] = [attributesOf(before, parse(before)), attributesOf(after, parse(after))];
+
+  function keepsMeaning(attribute: string, index: number): boolean {
+    const edited = now[index] ?? '';
+    const known = attribute === edited ? undefined : meaningOf(attribute);
+    if (!known) return true;
+    const news = meaningOf(edited)?.filter((word) => !known.includes(word));
+    return !!news?.every((word) =>
+      moves.some(({ to }) => word.includes(to) || to.split(/["\s]/).includes(word)),
+    );
   }
-  return now !== undefined && now.every(isIntended);
+  return old.length === now.length && old.every(keepsMeaning);
 }

@@ -86,7 +86,12 @@ function listsInFile<T extends Pin>(pins: T[]): List<T>[] {
 /** Scattered values make no list, and neither do links or Go modules. */
 export function findLists<T extends Pin>(pins: T[]): List<T>[] {
   const listable = pins.filter(
-    ({ subject, role }) => subject !== 'module' && subject !== 'doc-link' && role !== 'output',
+    ({ subject, role, original }) =>
+      !original &&
+      subject !== 'module' &&
+      subject !== 'doc-link' &&
+      role !== 'output' &&
+      role !== 'comment',
   );
   return [...groupBy(listable, ({ path }) => path).values()].flatMap(listsInFile);
 }

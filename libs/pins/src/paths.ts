@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+
 function folders(names: string): RegExp {
   return new RegExp(`(?:^|/)(?:${names})/`, 'i');
 }
@@ -23,7 +25,11 @@ const HISTORY_FILE =
 const FROZEN =
   /(?:^|\/)(?:[a-z]+-)?v?\d+\.\d+[^/]*\/|\d+[._]\d+[^/]*\.(?:mdx?|adoc|asciidoc|rst)$/i;
 
+/** A guide from one release to another, such as `v4-to-v5/`. */
+const MIGRATION = /v\d+-to-v?\d/;
+
 const LEFT_ALONE = [
+  MIGRATION,
   VENDORED,
   NOT_TEXT_FOR_PEOPLE,
   TEST_DATA,
@@ -47,6 +53,26 @@ const TEMPLATE_ENDING =
 export function plainName(path: string): string {
   const name = path.slice(path.lastIndexOf('/') + 1);
   return name.toLowerCase().replace(TEMPLATE_ENDING, '');
+}
+
+/** Tests and examples often hold any version at all. */
+export function isIllustration(path: string): boolean {
+  return /(?:^|[/_-])(?:tests?|examples?|samples?|demos?)[/_.-]/i.test(path);
+}
+
+/** A place that is about upgrading holds versions that are apart on purpose. */
+export function isAboutUpgrades(path: string): boolean {
+  return /upgrad|migrat|blue.?green|skew/i.test(path);
+}
+
+/** The folders that hold expected output, whose other files are the input for it. */
+export function goldenFolders(paths: string[]): Set<string> {
+  return new Set(
+    paths
+      .filter((path) => path.includes('.golden'))
+      .map(posix.dirname)
+      .filter((folder) => folder !== '.'),
+  );
 }
 
 export function isPage(path: string): boolean {

@@ -4,10 +4,10 @@ import { listFiles } from '@refit/files';
 import { minorNumber, type PinSettings, type Unsure } from '@refit/model';
 import { groupBy } from './groups';
 import { judge, type Judgement } from './judge';
-import { userRules } from './judge/user';
+import { userRules, type UserRules } from './judge/user';
 import { Lines } from './lines';
 import { candidatesIn, readMentions, type Mention, type MinorRange } from './mentions';
-import { isLeftAlone } from './paths';
+import { goldenFolders, isLeftAlone } from './paths';
 import type { Document } from './readers/reader';
 import { isGenerated, load, normalize } from './sources';
 
@@ -19,7 +19,17 @@ export interface ScanOptions {
 /** Pins a little outside the catalog's releases are still pins. */
 function rangeOf(catalog: Catalog): MinorRange {
   const minors = Object.keys(catalog.releases).map(minorNumber);
-  return { oldest: Math.min(...minors) - 2, newest: Math.max(...minors) + 2 };
+  return { oldest: Math.min(...minors) - 1, newest: Math.max(...minors) + 2 };
+}
+
+async function pathsToRead(dir: string, user: UserRules): Promise<string[]> {
+  const paths = await listFiles(dir);
+  const golden = goldenFolders(paths);
+  return paths
+    .filter(
+      (path) => !(isLeftAlone(path) || golden.has(posix.dirname(path))) || user.isWanted(path),
+    )
+    .filter((path) => !user.isIgnored(path));
 }
 
 /** Opens files for readers, each at most once. */
@@ -46,9 +56,7 @@ function documentsIn(dir: string, paths: string[]): (path: string, text: string)
 /** Reads every file that can hold a pin, and judges what it finds. */
 export async function survey(dir: string, { catalog, settings }: ScanOptions): Promise<Judgement> {
   const user = userRules(settings);
-  const paths = (await listFiles(dir)).filter(
-    (path) => (!isLeftAlone(path) || user.isWanted(path)) && !user.isIgnored(path),
-  );
+  const paths = await pathsToRead(dir, user);
   const open = documentsIn(dir, paths);
   const range = rangeOf(catalog);
   const mentions: Mention[][] = [];

@@ -3,6 +3,7 @@ import type { Judgement } from './judge';
 import { saysUpgradeFrom } from './judge/names';
 import type { Pin } from './judge/verdict';
 import { newestOf, spanOf, type List } from './lists';
+import { isPage } from './paths';
 
 /** Each pin under a published key, such as `supported`, with its twin under `dev_supported`. */
 export function publishedTwins(pins: Pin[]): Map<Pin, Pin> {
@@ -15,10 +16,16 @@ export function publishedTwins(pins: Pin[]): Map<Pin, Pin> {
   return twins;
 }
 
-/** The lists that can declare the window: those that reach the newest minor of any list. */
+function isSample({ path, role }: Pin): boolean {
+  return role === 'value' && isPage(path);
+}
+
+/** The lists that can declare the window: neither a published twin nor a sample in a page. */
 export function declaredLists({ pins, lists }: Judgement): List[] {
   const twins = publishedTwins(pins);
-  return lists.filter(({ members }) => !members.some((member) => twins.has(member)));
+  return lists.filter(
+    ({ members }) => !members.some((member) => twins.has(member) || isSample(member)),
+  );
 }
 
 /** The list that speaks for the project: among the newest, the one that is repeated most. */

@@ -4,7 +4,7 @@ function words(list: string): Set<string> {
   return new Set(list.split(' '));
 }
 
-const VERSION_WORDS = words('version versions ver vers release releases tag tags semver');
+const VERSION_WORDS = words('version versions ver vers release releases tag semver');
 
 /** Words that say nothing of whose version it is. */
 const NEUTRAL = words(
@@ -13,7 +13,8 @@ const NEUTRAL = words(
     'spec template topology metadata config cluster clusters server client bin binary binaries cli ' +
     'upgrade from to new next old prev previous max maximum newest oldest allowed ref setup install ' +
     'installer action tool use and or for the of v docker assets channel name id api args vars variables ' +
-    'extract locals inputs params global desired initial management workload mgmt schema number string',
+    'extract locals inputs params global desired initial management workload mgmt schema number string ' +
+    'conformance docs doc git major master control plane worker pool group engine package short integration preferred recommended',
 );
 
 const SUBJECTS: Record<string, Subject> = {
@@ -73,6 +74,13 @@ export function saysVersion(name: string): boolean {
 export function saysLimit(name: string): boolean {
   const all = wordsOf(name);
   return all.some((word) => LIMITS.has(word)) && !all.includes('master');
+}
+
+/** In `VAULT_K8S_VERSION`, the subject may be the end of another product's name. */
+export function hasOwner(name: string): boolean {
+  const all = wordsOf(name);
+  const word = all[all.findIndex((candidate) => Object.hasOwn(SUBJECTS, candidate)) - 1];
+  return word !== undefined && !isNeutral(word) && !/^(?:minikube|kubebuilder)$/.test(word);
 }
 
 export function saysUpgradeFrom(name: string): boolean {

@@ -100,4 +100,4 @@ export const SHAPES: Shape[] = [
 
 /** Terraform resources and Kubernetes objects whose `version` is the cluster's. */
 export const CLUSTER_OBJECT =
-  /^(?:aws_eks_(?:cluster|node_group)|google_container_\w+|\w+_kubernetes(?:_cluster|_versions|_node_pool)?|scaleway_k8s_cluster|ovh_cloud_project_kube|exoscale_sks_cluster|(?:eks_managed_)?node_?(?:pools|groups)|\w*ControlPlane|controlPlane|Machine(?:Deployment|Pool|Set)?|Cluster|ClusterConfig|AWS::EKS::(?:Cluster|Nodegroup))$/;
+  /^(?:aws_eks_(?:cluster|node_group)|google_container_\w+|\w+_kubernetes(?:_cluster|_versions|_node_pool)?|scaleway_k8s_cluster|ovh_cloud_project_kube|exoscale_sks_cluster|(?:eks_managed_)?node_?(?:pools|groups)|\w*ControlPlane|controlPlane|Machine(?:Deployment|Pool|Set)?|topology|ClusterConfig|AWS::EKS::(?:Cluster|Nodegroup))$/;

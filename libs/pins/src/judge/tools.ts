@@ -13,7 +13,7 @@ export interface Companion extends Mention {
 const KIND_DOWNLOAD =
   /(?:kind\.sigs\.k8s\.io\/dl\/|kubernetes-sigs\/kind\/releases\/download\/|sigs\.k8s\.io\/kind(?:\/cmd\/kind)?[@ ])$/;
 const KIND_NAME =
-  /^(?:default )?kind(?: (?:cli|bin|binary))?(?: (?:ver|version|release|tag))?$|\b(?:kind action|setup kind)\b/;
+  /^(?:default )?kind(?: (?:cli|bin|binary))?(?: (?:vers?|version|release|tag))?$|\b(?:kind action|setup kind)\b/;
 const IMAGE_TOOLS = ['helm', 'kustomize', 'helmfile'] as const;
 
 function isKindRelease({ token, before, names, notes = '' }: Mention): boolean {

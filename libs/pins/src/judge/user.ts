@@ -37,7 +37,11 @@ export function userRules(settings: PinSettings): UserRules {
   }));
 
   function judge({ path, lines, line, token }: Mention): Verdict | undefined {
-    const pin = { subject: token.major === 0 ? 'module' : 'kubernetes', standing: 'pin' } as const;
+    const pin = {
+      subject: token.major === 0 ? 'module' : 'kubernetes',
+      standing: 'pin',
+      isMarked: true,
+    } as const;
     const pattern = patterns.find(
       ({ covers, expression }) =>
         covers(path) &&

@@ -23,11 +23,13 @@ export interface Clue {
 
 export interface Verdict extends Clue {
   /**
-   * `if-current` is a pin only where the rest of the repository is on that minor; `if-window`
-   * only in a list that repeats the window; `if-same` only where a pin has that very patch.
+   * What the rest of the repository must say for it to be a pin. `if-recent`: it is not far ahead.
+   * `if-current`: it is on that minor. `if-window`: its window is the list that this is in.
+   * `if-same`: a pin in the same file has this very version.
    */
-  standing: 'pin' | 'if-current' | 'if-window' | 'if-same' | 'unsure';
-  /** The kind that the user gave it. */
+  standing: 'pin' | 'if-recent' | 'if-current' | 'if-window' | 'if-same' | 'unsure';
+  /** Whether the user says that it is a pin, and of which kind. */
+  isMarked?: boolean;
   kind?: PinKind;
 }
 
@@ -36,4 +38,6 @@ export interface Pin extends Mention, Clue {
   minor: number;
   kind: PinKind;
   provider?: Provider;
+  /** The pin that a comment or sample output repeats, and moves with. */
+  original?: Pin;
 }

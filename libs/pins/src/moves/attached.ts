@@ -5,7 +5,7 @@ const CHECKSUM = /(?<![@\w:]|@sha256:)(?:sha\d+:)?(?:[0-9a-f]{64}|[0-9a-f]{128})
 const MACHINE_IMAGE = /\bami-[0-9a-f]{8,17}\b|\b1\.\d\d\.\d+-20\d{6}\b/;
 const TOOL_WORDS =
   /^(?:kubectl|kubeadm|kubelet|kubernetes|k8s|kind|k3s|helm|kustomize|helmfile|crictl|envtest)$/;
-const ANOTHER_VERSION = /\d+\.\d+\.\d+/;
+const ANOTHER_VERSION = /\d\.\d/;
 
 function isComment(line: string): boolean {
   return /^\s*(?:#|\/\/)/.test(line);

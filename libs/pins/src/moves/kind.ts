@@ -59,10 +59,21 @@ export function chooseKind(
 ): KindChoice {
   const releases = companions.filter(({ tool }) => tool === 'kind');
 
-  /** The releases in the pin's own file, else those in files that have no image of their own. */
+  /** The releases in the pin's own file, else all. */
   function releasesOf(pin: Pin): Companion[] {
     const own = releases.filter(({ path }) => path === pin.path);
     return own.length > 0 ? own : releases;
+  }
+
+  const runsKind =
+    releases.length > 0 || [...targets.keys()].some((pin) => isNodeImage(pin, catalog));
+
+  /** A patch that kind publishes, in a repository that runs kind, stays one that it publishes. */
+  function followsKind({ subject, provider, token, minor }: Pin): boolean {
+    const isPublished = imagesOf(catalog, minor).some(
+      ({ version }) => version === plainVersion(token),
+    );
+    return runsKind && subject === 'kubernetes' && !provider && isPublished;
   }
 
   const moving = [...targets].filter(
@@ -102,15 +113,18 @@ export function chooseKind(
 
   function imageFor(pin: Pin, minor: number): Value | undefined {
     const isSure = isNodeImage(pin, catalog);
-    if (!isSure && !mayBeNodeImage(pin)) return undefined;
+    if (!isSure && !mayBeNodeImage(pin) && !followsKind(pin)) return undefined;
     const images = imagesOf(catalog, minor).filter(({ digest }) => digest ?? !pin.token.digest);
     const pinned = releaseOf(pin);
-    const exact = images.find(({ kind }) => kind === (pinned ?? releaseOfDigest(pin, catalog)));
-    const image = exact ?? images[0];
+    const exact = images.find(({ kind }) => kind === pinned);
+    // Without a pinned release, an old digest shows which one is in use.
+    const known = pinned ?? releaseOfDigest(pin, catalog);
+    const next = known && images.findLast(({ kind }) => compareVersions(kind, known) >= 0);
+    const image = exact ?? (next || images[0]);
     if (!image)
       return isSure ? { left: `the catalog knows no kind image for 1.${minor}` } : undefined;
     const text = respell(pin.token, image.version, image.digest ?? undefined);
-    if (!pinned || exact) return { text };
+    if (!pinned || exact || !(isSure || mayBeNodeImage(pin))) return { text };
     if (releasesOf(pin).some(attachedTo))
       return {
         left: `kind ${pinned} has no image for 1.${minor}, and a checksum holds kind there; change all three`,

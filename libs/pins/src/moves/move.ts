@@ -1,10 +1,21 @@
-import type { Move } from '@refit/model';
+import type { Move, Place, Unsure } from '@refit/model';
 import { anchorAt } from '../anchors';
 import type { Pin } from '../judge/verdict';
 import type { Mention } from '../mentions';
 
 /** What a pin is to become, or why it has to be left. */
 export type Value = { text: string; unverified?: string } | { left: string };
+
+export interface Changes {
+  moves: Move[];
+  unsure: Unsure[];
+}
+
+export const NO_CHANGES: Changes = { moves: [], unsure: [] };
+
+export function leaveAll(places: Place[], reason: string): Changes {
+  return { moves: [], unsure: places.map(({ path, line }) => ({ path, line, reason })) };
+}
 
 export function moveOf(
   mention: Mention,
@@ -18,16 +29,16 @@ export function movePin(
   pin: Pin,
   minor: number,
   value: { text: string; unverified?: string },
-  listed = false,
+  listed?: boolean,
 ): Move {
-  const { kind, reason, provider } = pin;
+  const { kind, reason, provider, lines, token, isNumber } = pin;
   return moveOf(pin, {
     kind,
     to: value.text,
     minors: { from: `1.${pin.minor}`, to: `1.${minor}` },
     reason,
-    ...(provider && { provider }),
-    ...(value.unverified && { unverified: value.unverified }),
-    ...(listed && { anchor: { ...anchorAt(pin.lines, pin.token.start), listed } }),
+    provider,
+    unverified: value.unverified,
+    anchor: { ...anchorAt(lines, token.start), listed, isNumber },
   });
 }

@@ -1,8 +1,8 @@
-import type { Move, Unsure } from '@refit/model';
+import type { Move } from '@refit/model';
 import type { Pin } from '../judge/verdict';
 import type { List } from '../lists';
 import { findTokens, hasPatch } from '../spelling';
-import { movePin, type Value } from './move';
+import { leaveAll, movePin, NO_CHANGES, type Changes, type Value } from './move';
 
 export interface Slide {
   targetOf(pin: Pin): number;
@@ -92,22 +92,18 @@ function slideMap(list: List, keys: Move[], slide: Slide): Move[] {
   return list.isInline ? joinMoves(list.members, moves) : moves;
 }
 
-function leaveAll({ members }: List, reason: string): { moves: Move[]; unsure: Unsure[] } {
-  return { moves: [], unsure: members.map(({ path, line }) => ({ path, line, reason })) };
-}
-
 /** Slides a list in its own order: all of it, or none. */
 export function slideList(
   list: List,
   pins: Pin[],
   slide: Slide,
-): { moves: Move[]; unsure: Unsure[] } {
+): Changes {
   const { members } = list;
-  if (members.every((pin) => slide.targetOf(pin) === pin.minor)) return { moves: [], unsure: [] };
+  if (members.every((pin) => slide.targetOf(pin) === pin.minor)) return NO_CHANGES;
   const moves: Move[] = [];
   for (const pin of members) {
     const value = valueIn(list, pin, slide);
-    if ('left' in value) return leaveAll(list, value.left);
+    if ('left' in value) return leaveAll(members, value.left);
     moves.push(movePin(pin, slide.targetOf(pin), value, true));
   }
   const entries = members.map(entryOf);
@@ -121,6 +117,7 @@ export function slideList(
         pin.path === key.path &&
         pin.minor === key.minor &&
         !members.includes(pin) &&
+        !pin.original &&
         pin.line >= key.line &&
         pin.line <= key.line + 2,
     ),
@@ -132,7 +129,7 @@ export function slideList(
         value === undefined || VERSION_BOUND.test(value) || findTokens(value).length > 0,
     )
   ) {
-    return leaveAll(list, 'a map whose values belong to their versions; add the new entry by hand');
+    return leaveAll(members, 'a map whose values belong to their versions; add the new entry by hand');
   }
   return { moves: slideMap(list, moves, slide), unsure: [] };
 }

@@ -57,9 +57,11 @@ function unitOf(pin: Pin): unknown {
     : pin;
 }
 
+/** client-go leads, as replaced if it is; without it, the newest module that is used directly. */
 function leaderOf(unit: Pin[]): Pin | undefined {
-  const newestFirst = unit.toSorted((a, b) => b.minor - a.minor);
-  const clients = unit.filter(({ names }) => names[0] === 'k8s.io/client-go');
+  const direct = unit.filter(({ after }) => !after.includes('// indirect'));
+  const newestFirst = (direct.length > 0 ? direct : unit).toSorted((a, b) => b.minor - a.minor);
+  const clients = newestFirst.filter(({ names }) => names[0] === 'k8s.io/client-go');
   return clients.find(({ before }) => before.includes('=>')) ?? clients[0] ?? newestFirst[0];
 }
 
@@ -69,7 +71,7 @@ function targetOfSingle(pin: Pin, aim: Aim): number | 'unknown' {
   if (placed !== undefined) return placed;
   const cap = isUpgradeFrom(pin) ? to - 1 : to;
   if (!progress || pin.minor >= cap) return cap;
-  const shift = progress.shiftOf(pin);
+  const shift = progress(pin);
   return shift === 'unknown' ? shift : Math.min(cap, pin.minor + shift);
 }
 
@@ -94,7 +96,7 @@ export function chooseTargets({ pins, lists }: Judgement, aim: Aim): Targets {
     for (const member of list.members) minors.set(member, member.minor + shift);
   }
   for (const unit of groupBy(
-    pins.filter((pin) => !minors.has(pin)),
+    pins.filter((pin) => !minors.has(pin) && !pin.original),
     unitOf,
   ).values()) {
     const leader = leaderOf(unit);
@@ -104,7 +106,7 @@ export function chooseTargets({ pins, lists }: Judgement, aim: Aim): Targets {
       unsure.push({
         path: leader.path,
         line: leader.line,
-        reason: `the window ends at 1.${aim.to} already, and this pin may have moved with it`,
+        reason: `it may have moved already: check that 1.${leader.minor} is its place in the window that ends at 1.${aim.to}`,
       });
     } else {
       for (const pin of unit) minors.set(pin, Math.max(pin.minor, capped(pin, target)));

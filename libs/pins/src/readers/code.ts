@@ -5,7 +5,8 @@ import type { Document, Reading } from './reader';
 export function readCode({ lines }: Document): Reading {
   return {
     settingAt(offset) {
-      const isQuoted = /["'`]/.test(lines.before(offset));
+      const before = lines.before(offset);
+      const isQuoted = /["'`]/.test(before) && !/^\s*\*/.test(before);
       return { role: isQuoted ? 'value' : 'comment', names: outlineAt(lines, offset) };
     },
   };

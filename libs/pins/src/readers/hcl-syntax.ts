@@ -14,6 +14,8 @@ export interface Scope {
 export interface HclSyntax {
   /** Outer scopes come before those inside them. */
   scopes: Scope[];
+  /** Where its numbers start. */
+  numbers: number[];
   brokenAt?: number;
 }
 
@@ -50,13 +52,14 @@ export async function hclParser(): Promise<HclParser> {
   const ready = await (parser ??= loadParser());
   return (text) => {
     const tree = ready.parse(text);
-    if (!tree) return { scopes: [], brokenAt: 1 };
+    if (!tree) return { scopes: [], numbers: [], brokenAt: 1 };
     const root = tree.rootNode;
     const scopes = root.descendantsOfType(['block', 'attribute', 'object_elem']).map(scopeOf);
     const brokenAt = root.hasError
       ? (root.descendantsOfType('ERROR')[0]?.startPosition.row ?? 0) + 1
       : undefined;
+    const numbers = root.descendantsOfType('numeric_lit').map(({ startIndex }) => startIndex);
     tree.delete();
-    return { scopes, brokenAt };
+    return { scopes, numbers, brokenAt };
   };
 }

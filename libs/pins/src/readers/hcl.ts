@@ -91,6 +91,7 @@ export async function readHcl(document: Document): Promise<Reading> {
       const scopes = scopesAt(document, offset, parse);
       return {
         ...settingOf(document, scopes, offset),
+        isNumber: syntaxOf(document, parse).numbers.includes(offset),
         uses: usesAt(document, scopes, parse, MAX_HOPS),
       };
     },

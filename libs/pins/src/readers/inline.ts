@@ -9,7 +9,7 @@ const EARLIER_ITEMS = /(?<![\w.])v?\d+\.\d+[\w.+@:*-]*(?:["']?\]=(?:"[^"]*"|\S*)
 const NAME_AND_GAP = /(-{0,2}[a-z_][\w./@-]*)(\W*)$/i;
 /** A type between a name and its value, as in `version: string = `. */
 const TYPE = /:? +(?:string|str|&str)(?= *=)/;
-const COMMENT = /(?:^|\s)(?:#|\/\/)(?![!{])|^\s*(?:\/?\*|<!--|\{\{-? *\/\*)/;
+const COMMENT = /(?:^|\s)(?:#|\/\/)(?![!{])|^\s*(?:\/\*|<!--|\{\{-? *\/\*)/;
 
 export function isInComment(before: string): boolean {
   return COMMENT.test(before.replace(/"[^"]*"|'[^']*'/g, '""'));

@@ -8,6 +8,8 @@ const HEADING = /^(?:#{1,6}|={1,6}) /;
 /** Columns that spaces set apart, as `kubectl get` prints them. */
 const COLUMNS = /^\s*[\w./-]+ {2,}[^\s=:].* {2,}\S/;
 
+const TABLE_ROW = /^\s*\||\s\|\s.*\s\|\s|<td/;
+
 interface Block {
   first: number;
   last: number;
@@ -29,6 +31,21 @@ function blocksOf(lines: Lines): Block[] {
     }
   });
   return blocks;
+}
+
+function cellsOf(row: string): string[] {
+  const cells = row.replace(/^\s*\|/, '').split('|');
+  return cells.map((cell) => cell.replace(/<[^<>]*>|\]\([^()]*\)|[[*`\\]/g, '').trim());
+}
+
+/** A cell is known by the heading of its column, and by the first cell of its row. */
+function cellAt(lines: Lines, offset: number): Setting {
+  const line = lines.lineOf(offset);
+  const above = lines.between(1, line);
+  const header = above[above.findLastIndex((text) => !text.includes('|')) + 1] ?? '';
+  const column = cellsOf(lines.before(offset)).length - 1;
+  const row = column > 0 ? cellsOf(lines.at(line)).find((cell) => /\w/.test(cell)) : undefined;
+  return { role: 'table', names: [cellsOf(header)[column] ?? ''], row };
 }
 
 /** Markdown, AsciiDoc, reStructuredText and HTML: prose, tables and blocks of code. */
@@ -63,8 +80,8 @@ export function readPage(document: Document): Reading {
         return COLUMNS.test(text) ? { role: 'output', names: [] } : settingIn(block, offset);
       if (/^(?: {4}|\t)\s*(?:\$ |--|export )|^:[\w-]+: /.test(text))
         return { role: 'value', names: [] };
-      const isRow = /^\s*\||\s\|\s.*\s\|\s|<td/.test(text);
-      return { role: isRow ? 'table' : 'prose', names: [], notes: headingOver(line) };
+      if (TABLE_ROW.test(text)) return cellAt(lines, offset);
+      return { role: 'prose', names: [], notes: headingOver(line) };
     },
   };
 }

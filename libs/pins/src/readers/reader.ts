@@ -11,6 +11,10 @@ export interface Setting {
   names: string[];
   /** What describes it: a description, a heading, the fields next to it. */
   notes?: string;
+  /** What the record or table row that holds it is about: `v2.3.0` or `main` in a table of releases. */
+  row?: string;
+  /** Whether the format reads it as a number, so that `1.30` would need quotes. */
+  isNumber?: boolean;
   /** Where the variable that it sets is used. */
   uses?: Context[];
 }

@@ -25,6 +25,11 @@ const IDENTITIES = [
 const KNOWN_BY_IDENTITY =
   /^(?:value|default|tag|newTag|ref|with|spec|metadata|(?:allowed)?versions?)$/i;
 
+const ROW_LABEL = /^(?:version|release|branch|tag)$/i;
+const RELEASE_KEY = /^(?:release-|v)?\d+\.\d+(?:\.[\dx]+)?$/;
+/** Manifests of packages, whose versions are their own, their dependencies' or floors. */
+const PACKAGE_MANIFEST = /(?:^|\/)(?:Chart\.yaml|package\.json)$/;
+
 interface Part {
   start: number;
   text: string;
@@ -40,8 +45,10 @@ function textOf(node: unknown): string | undefined {
   return isScalar(node) ? node.source : undefined;
 }
 
-function identityOf(map: YAMLMap): string | undefined {
-  return IDENTITIES.map((key) => textOf(map.get(key, true))).find(Boolean);
+/** The name at the top of a file is the project's own, and so is the version next to it. */
+function identityOf(map: YAMLMap, isRoot: boolean): string | undefined {
+  const keys = IDENTITIES.filter((key) => !isRoot || key !== 'name');
+  return keys.map((key) => textOf(map.get(key, true))).find(Boolean);
 }
 
 function fieldsOf(map: YAMLMap): string {
@@ -50,22 +57,40 @@ function fieldsOf(map: YAMLMap): string {
     .join('\n');
 }
 
+/** The release that an item of a list describes, unless that field is the version itself. */
+function rowOf(item: unknown, offset: number): string | undefined {
+  const label = isMap(item)
+    ? item.items.find(({ key }) => ROW_LABEL.test(textOf(key) ?? ''))
+    : undefined;
+  return label && !holds(label.value, offset) ? textOf(label.value) : undefined;
+}
+
+function isNumber(node: unknown): boolean {
+  return isScalar(node) && node.type === 'PLAIN' && /^\d+\.\d+$/.test(node.source ?? '');
+}
+
 function descend(node: unknown, offset: number, outer: Setting): Setting {
-  if (isSeq(node))
-    return descend(
-      node.items.find((item) => holds(item, offset)),
-      offset,
-      outer,
-    );
-  if (!isMap(node)) return outer;
+  if (isSeq(node)) {
+    const item = node.items.find((candidate) => holds(candidate, offset));
+    const row = outer.names.includes('matrix') ? undefined : rowOf(item, offset);
+    return descend(item, offset, { ...outer, row: row ?? outer.row });
+  }
+  if (!isMap(node)) return { ...outer, isNumber: isNumber(node) };
   const pair = node.items.find(({ value }) => holds(value, offset));
-  if (!pair) return outer;
+  if (!pair)
+    return {
+      ...outer,
+      isNumber: node.items.some(({ key }) => holds(key, offset) && isNumber(key)),
+    };
   const key = textOf(pair.key) ?? '';
-  const identity = KNOWN_BY_IDENTITY.test(key) ? identityOf(node) : undefined;
+  const identity = KNOWN_BY_IDENTITY.test(key)
+    ? identityOf(node, outer.names.length === 0)
+    : undefined;
   return descend(pair.value, offset, {
     role: SENTENCES.test(key) && isScalar(pair.value) ? 'prose' : 'value',
     names: [key, ...(identity ? [identity] : []), ...outer.names],
     notes: fieldsOf(node),
+    row: RELEASE_KEY.test(key) ? key : outer.row,
   });
 }
 
@@ -82,7 +107,7 @@ function partsOf(text: string): Part[] {
 }
 
 /** YAML and JSON. Only the documents that hold a version are parsed. */
-export function readYaml({ lines }: Document): Reading {
+export function readYaml({ path, lines }: Document): Reading {
   const parts = partsOf(lines.text);
   const reading: Reading = { settingAt };
 
@@ -108,6 +133,8 @@ export function readYaml({ lines }: Document): Reading {
 
   function settingAt(offset: number): Setting {
     const setting = plainSettingAt(offset);
+    if (PACKAGE_MANIFEST.test(path) && setting.names.at(-1) !== 'scripts')
+      return { ...setting, role: 'dependency' };
     const key = setting.names.find((name) => !/^(?:default|value|options)$/.test(name));
     const variable = assignedIn(lines.before(offset)) ?? key;
     return { ...setting, uses: usesOf(lines, variable, plainSettingAt) };

@@ -1,0 +1,83 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { anchorAt, offsetsOf } from './anchors';
+import type { Pin } from './judge/verdict';
+import { Lines } from './lines';
+import { normalize } from './sources';
+import { tokenAt } from './spelling';
+
+const DAY = 24 * 60 * 60;
+const MAX_COMMITS = 40;
+
+export interface Commit {
+  id: string;
+  /** In seconds since 1970. */
+  time: number;
+}
+
+/** By how many minors a pin has risen since some commit. Undefined where it was not there. */
+export type Rise = (pin: Pin) => number | undefined;
+
+/** Prints nothing where git fails, as it does outside a repository: history is optional. */
+async function git(dir: string, args: string[]): Promise<string> {
+  const options = { cwd: dir, maxBuffer: 2 ** 26 };
+  return promisify(execFile)('git', ['--literal-pathspecs', ...args], options).then(
+    ({ stdout }) => stdout,
+    () => '',
+  );
+}
+
+async function commits(dir: string, args: string[]): Promise<Commit[]> {
+  const printed = await git(dir, ['rev-list', '--timestamp', '--first-parent', ...args]);
+  return [...printed.matchAll(/^(\d+) (\w+)$/gm)].map(([, time, id = '']) => ({
+    id,
+    time: Number(time),
+  }));
+}
+
+export async function headOf(dir: string): Promise<Commit | undefined> {
+  return (await commits(dir, ['--max-count=1', 'HEAD']))[0];
+}
+
+/** The latest commits that changed a file, newest first. */
+export function changesTo(dir: string, path: string): Promise<Commit[]> {
+  return commits(dir, [`--max-count=${MAX_COMMITS}`, 'HEAD', '--', path]);
+}
+
+/** The last commit that is `days` older than `commit`; in a shorter history, the first. */
+export async function daysBefore(dir: string, commit: Commit, days: number): Promise<Commit> {
+  const [older] = await commits(dir, [
+    '--max-count=1',
+    `--min-age=${commit.time - days * DAY}`,
+    commit.id,
+  ]);
+  return older ?? (await commits(dir, ['--max-parents=0', commit.id]))[0] ?? commit;
+}
+
+/** Compares `pins`, as they are in the working tree, with a commit. */
+export async function riseSince(dir: string, commit: Commit, pins: Pin[]): Promise<Rise> {
+  const paths = [...new Set(pins.map(({ path }) => path))];
+  const changed = await git(dir, [
+    'diff-index',
+    '--name-only',
+    '--relative',
+    '-z',
+    commit.id,
+    '--',
+    ...paths,
+  ]);
+  const before = new Map<string, Lines>();
+  for (const path of changed.split('\0').filter(Boolean)) {
+    before.set(
+      path,
+      new Lines(normalize(await git(dir, ['cat-file', 'blob', `${commit.id}:./${path}`]))),
+    );
+  }
+  return ({ path, lines, token }) => {
+    const old = before.get(path);
+    if (!old) return 0;
+    const [offset, ...others] = offsetsOf(old, anchorAt(lines, token.start));
+    const then = offset === undefined || others.length > 0 ? undefined : tokenAt(old.text, offset);
+    return then && token.minor - then.minor;
+  };
+}

@@ -1,0 +1,85 @@
+import type { Mention } from '../mentions';
+import type { Context } from '../readers/reader';
+import { isGeneric, saysVersion, subjectOfName } from './names';
+import { CLUSTER_OBJECT, DOC_LINKS, SHAPES, type Shape } from './shapes';
+import type { Clue } from './verdict';
+
+const COMPARISON = String.raw`[=!]=|=~|\s-(?:eq|ne|lt|le|gt|ge)|\bifn?eq\s*\(.*,|\[ .* =`;
+const COMPARING_CALL = String.raw`(?:contains|startsWith|\w*compare\w*|atLeast\w*|lessThan)[ (].*`;
+const TESTED_FOR = new RegExp(String.raw`(?:${COMPARISON}|${COMPARING_CALL})\s*["']?$`, 'i');
+const UPDATER_NOTE = /depName=kubernetes\/(?:kubernetes|kubectl)\b/;
+const DESCRIPTION =
+  /^(?:the )?(?:\w+ )?(?:kubernetes|k8s|eks|gke|aks)(?: cluster)? version|version of (?:kubernetes|k8s)\b/i;
+
+export function isInUrl({ before }: Context): boolean {
+  return /:\/\/[^\s"')]*$/.test(before);
+}
+
+export function isTestedFor({ before }: Context): boolean {
+  return TESTED_FOR.test(before.slice(-200));
+}
+
+export function shapeOf(
+  shapes: Shape[],
+  { command, after }: Context,
+  suffix = '',
+): Shape | undefined {
+  const lead = command.slice(-400);
+  return shapes.find(
+    (shape) => (shape.after?.test(suffix + after) ?? true) && shape.before.test(lead),
+  );
+}
+
+/** The innermost name that says something decides. */
+function clueFromNames(context: Context): Clue | undefined {
+  const { names, before } = context;
+  // An image's tag is its own version, whatever its name ends in. `SHAPES` has the exceptions.
+  if (isInUrl(context) || /\/[\w.-]+:$/.test(before)) return undefined;
+  for (const [depth, name] of names.entries()) {
+    const isVersion = names.slice(0, depth).some((key) => /^version(?:_prefix)?$/i.test(key));
+    if (isVersion && CLUSTER_OBJECT.test(name)) {
+      return { subject: 'kubernetes', reason: `the version of ${name}` };
+    }
+    const isImage = name.includes('/') && /tag/i.test(names[0] ?? '');
+    if (isImage) return shapeOf(SHAPES, { ...context, command: `${name}:` });
+    const subject = subjectOfName(name);
+    if (subject) return { subject, reason: `named ${name}` };
+    if (!isGeneric(name) || name.startsWith('-')) return undefined;
+  }
+  return undefined;
+}
+
+/** The most particular use decides, since it has the fewest values to choose from. */
+function clueFromUses({ uses = [] }: Context): Clue | undefined {
+  const clues = uses
+    .filter((use) => use.role !== 'comment' && use.role !== 'dependency' && !isTestedFor(use))
+    .flatMap(
+      (use) =>
+        shapeOf([...SHAPES, ...DOC_LINKS], use) ??
+        (use.role === 'value' ? clueFromNames(use) : undefined) ??
+        [],
+    );
+  const clue =
+    clues.find(({ subject }) => subject === 'kind-image') ??
+    clues.find(({ subject }) => subject !== 'kubernetes' && subject !== 'doc-link') ??
+    clues[0];
+  return clue && { subject: clue.subject, reason: `used as ${clue.reason.replace(/^named /, '')}` };
+}
+
+function clueFromNotes({ notes = '', names, lines, line }: Mention): Clue | undefined {
+  const comment = /^\s*(?:#|\/\/)[\s-]*(.*)/.exec(lines.at(line - 1))?.[1] ?? '';
+  const description = /^description: (.*)/m.exec(notes)?.[1] ?? notes;
+  const isOpen = names.some(saysVersion) && isGeneric(names[0] ?? '');
+  const isDescribed = isOpen && [comment, description].some((text) => DESCRIPTION.test(text));
+  if (!isDescribed && !UPDATER_NOTE.test(comment)) return undefined;
+  return { subject: 'kubernetes', reason: 'described as the Kubernetes version' };
+}
+
+/** Whose version a value is: by its name, by where its variable is used, or by its description. */
+export function clueOf(mention: Mention): Clue | undefined {
+  const named = clueFromNames(mention);
+  const used = clueFromUses(mention);
+  if (!named) return used ?? clueFromNotes(mention);
+  const isSharper = named.subject === 'kubernetes' && used && used.subject !== 'doc-link';
+  return isSharper ? { ...named, subject: used.subject } : named;
+}
