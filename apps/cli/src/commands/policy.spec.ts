@@ -1,5 +1,5 @@
 import { delimiter } from 'node:path';
-import { folder, read, refit } from '@refit/testbed';
+import { folder, read, refit, repository } from '@refit/testbed';
 
 const PROVIDERS = JSON.stringify({
   eks: { stable: ['1.12', '1.13', '1.14', '1.15'] },
@@ -21,6 +21,15 @@ test('takes its settings from refit.yaml, below the flags', async () => {
   const overridden = await refit(['policy', dir, '--json', '--rule', 'majority']);
   expect(JSON.parse(configured.stdout).target).toBe('1.14');
   expect(JSON.parse(overridden.stdout).target).toBe('1.15');
+});
+
+test("counts the days until each provider drops the repository's version", async () => {
+  const cwd = repository({
+    'main.tf': 'resource "aws_eks_cluster" "a" {\n  version = "1.30"\n}\n',
+  });
+  const { stdout } = await refit(['policy', '--date', '2025-06-10'], { cwd });
+  expect(stdout).toContain('The repository is on 1.30, so an upgrade is due.');
+  expect(stdout).toContain('EKS drops 1.30 on 2025-07-23, in 43 days');
 });
 
 test('exits 1 when no version suits all providers', async () => {

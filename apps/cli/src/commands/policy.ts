@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { chooseTarget, describeDropOff, loadCatalog } from '@refit/catalog';
 import { loadConfig } from '@refit/config';
 import {
@@ -10,6 +12,7 @@ import {
   type Provider,
   type Verdict,
 } from '@refit/model';
+import { scanRepository } from '@refit/pins';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { jsonOption, paint, report, type JsonFlag } from '../output';
 import { table } from '../table';
@@ -54,7 +57,14 @@ function describe(verdict: Verdict, warnDays: number): string {
   return paragraphs.filter(Boolean).join('\n\n');
 }
 
-async function run(dir: string | undefined, flags: Flags): Promise<void> {
+function repositoryAround(dir: string): string | undefined {
+  if (existsSync(join(dir, '.git'))) return dir;
+  return dirname(dir) === dir ? undefined : repositoryAround(dirname(dir));
+}
+
+async function run(given: string | undefined, flags: Flags): Promise<void> {
+  // Any other folder, such as a home folder, is scanned only when it is named.
+  const dir = given ?? repositoryAround(process.cwd());
   const [catalog, config] = await Promise.all([loadCatalog(), loadConfig(dir ?? '.')]);
   const settings: PolicySettings = {
     ...config.policy,
@@ -62,13 +72,17 @@ async function run(dir: string | undefined, flags: Flags): Promise<void> {
     offset: flags.offset ?? config.policy.offset,
     regions: { ...config.policy.regions, ...flags.region },
   };
+  const scan =
+    dir && !flags.present
+      ? await scanRepository(dir, { catalog, settings: config.pins })
+      : undefined;
   const verdict = await chooseTarget({
     catalog,
     settings,
     dir,
     date: flags.date,
     providerFiles: flags.providers,
-    present: flags.present ? parseMinor(flags.present) : undefined,
+    present: flags.present ? parseMinor(flags.present) : scan?.present,
   });
   report(flags, { ...verdict, target: verdict.target ?? null }, () =>
     describe(verdict, settings.warnDays),
@@ -78,8 +92,8 @@ async function run(dir: string | undefined, flags: Flags): Promise<void> {
 
 export function define(command: Command): void {
   command
-    .description('say which Kubernetes version to be on, and why')
-    .argument('[dir]', 'the repository; this folder unless given')
+    .description('Say which Kubernetes version to be on, and why')
+    .argument('[dir]', 'the repository; the one around this folder unless given')
     .addOption(new Option('--rule <rule>', 'how to choose').choices(POLICY_RULES))
     .option('--offset <minors>', 'how far to stay behind', parseOffset)
     .option(
