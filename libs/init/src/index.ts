@@ -1,0 +1,1 @@
+export { proposeConfig, writeConfig, type Proposal } from './init';
