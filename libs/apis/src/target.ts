@@ -34,6 +34,10 @@ function removedBy(lineage: Lineage, minor: Minor): string[] {
   return Object.keys(lineage.removed).filter((api) => reached(minor, lineage.removed[api]));
 }
 
+export function isListed(kind: string): boolean {
+  return BY_KIND.has(kind);
+}
+
 /** Whether `minor` has lost any version of `kind`. */
 export function hasLostVersions(kind: string, minor: Minor): boolean {
   const lineage = BY_KIND.get(kind);

@@ -83,7 +83,11 @@ function findingOf(manifest: Manifest, { at, reason }: Note): Finding {
   };
 }
 
-function convertedOf({ manifest: { node, kind, version }, route, moves }: Attempt): Converted {
+export function convertedOf({
+  manifest: { node, kind, version },
+  route,
+  moves,
+}: Attempt): Converted {
   const from = version.text ?? '';
   return {
     line: version.source.lineAt(version.start),

@@ -1,12 +1,18 @@
 import { accessSync, constants, realpathSync, statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { dirname, posix, relative, resolve, sep } from 'node:path';
 import { listFiles, writeWhole } from '@refit/files';
 import { InputError } from '@refit/model';
+import pLimit from 'p-limit';
 import picomatch from 'picomatch';
+import which from 'which';
+import { convertChart, type ChartOptions } from './chart/convert';
+import { groupByChart } from './chart/find';
 import { convertFiles, type FileSet } from './files';
 import { isVendored, keptAs } from './off-limits';
-import type { FileChange, TreeResult } from './report';
+import { joined, type FileChange, type TreeResult } from './report';
 import type { Target } from './target';
+import { Unreadable } from './yaml/parse';
 
 export interface TreeOptions extends Target {
   /** Globs or folders to keep to. What they name is converted even if it looks like test data. */
@@ -35,9 +41,37 @@ async function writeAll(dir: string, files: FileChange[]): Promise<void> {
   for (const { path, after } of files) await writeWhole(resolve(dir, path), after);
 }
 
-async function convert(files: FileSet, target: Target, write: boolean): Promise<TreeResult> {
-  const result = convertFiles(files, target);
-  if (write) await writeAll(files.dir, result.files);
+async function convertCharts(
+  folders: string[],
+  options: ChartOptions,
+): Promise<Partial<TreeResult>[]> {
+  return pLimit(availableParallelism()).map(folders, (folder) =>
+    convertChart(folder, options).catch((error: unknown) => {
+      if (error instanceof Unreadable) return { left: [error.finding] };
+      throw error;
+    }),
+  );
+}
+
+async function convert(
+  files: FileSet,
+  target: Target,
+  { write, prove }: { write: boolean; prove: boolean },
+): Promise<TreeResult> {
+  const { dir, paths } = files;
+  const { charts, others } = groupByChart(dir, paths);
+  const included = new Set(paths);
+  const helm = (prove && charts.length > 0 && which.sync('helm', { nothrow: true })) || undefined;
+  const result = joined([
+    convertFiles({ ...files, paths: others }, target),
+    ...(await convertCharts(charts, {
+      dir,
+      target,
+      helm,
+      mayChange: (path) => included.has(path),
+    })),
+  ]);
+  if (write) await writeAll(dir, result.files);
   return result;
 }
 
@@ -52,7 +86,8 @@ export async function convertTree(dir: string, options: TreeOptions): Promise<Tr
   const paths = (await listFiles(dir)).filter(
     (path) => !isVendored(path) && isWanted(path) && !isIgnored(path),
   );
-  return convert({ dir, paths, named: new Set(), spareGenerated: true }, { to, servedBy }, write);
+  const files = { dir, paths, named: new Set<string>(), spareGenerated: true };
+  return convert(files, { to, servedBy }, { write, prove: write });
 }
 
 /** Converts the files and folders that a person named, relative to `dir`. */
@@ -76,5 +111,6 @@ export async function convertPaths(
     const below = stats.isFile() ? [''] : await listFiles(real);
     for (const file of below) if (!isVendored(file)) paths.add(posix.join(path, file));
   }
-  return convert({ dir, paths: [...paths], named, spareGenerated: false }, target, write);
+  const files = { dir, paths: [...paths], named, spareGenerated: false };
+  return convert(files, target, { write, prove: true });
 }

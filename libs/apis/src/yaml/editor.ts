@@ -120,6 +120,8 @@ export class Editor {
   add(map: Node, entries: Entries, { before, unless }: Placement = {}): void {
     if (Object.values(entries).every((content) => content === undefined)) return;
     const home = before?.map ?? (map.type === 'map' ? map : map.included[0]);
+    // Only a user's own values bring this map about, so it is theirs to complete.
+    if (!home && map.owner?.isCertain === false) return;
     if (home?.type !== 'map') {
       const keys = Object.keys(entries).join(' and ');
       throw new NeedsPerson(map, `Refit cannot write ${keys} into this value. Add it by hand.`);

@@ -1,0 +1,142 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Unsure } from '@refit/model';
+import { joined, unsureOf, type TreeResult } from '../report';
+import { suspicion, type Target } from '../target';
+import { Template } from '../template/syntax';
+import { convertText } from '../text';
+import { parseStream } from '../yaml/parse';
+import { NeedsPerson, Source, spliced } from '../yaml/source';
+import { Chart } from './chart';
+import type { Rendered } from './compare';
+import { editChart, type ChartEdits, type Limits } from './edits';
+import { loadChart, type ChartFiles } from './load';
+import { findVanishing } from './vanishing';
+
+export interface ChartOptions {
+  dir: string;
+  target: Target;
+  mayChange(path: string): boolean;
+  /** The path of helm, to prove the result with. */
+  helm?: string;
+}
+
+function parseChart(files: ChartFiles, target: Target): Chart {
+  const values = files.values && parseStream(files.values)[0];
+  const [templates = [], borrowed = []] = [files.templates, files.borrowed].map((sources) =>
+    sources.map((source) => new Template(source)),
+  );
+  return new Chart(templates, borrowed, values, target.to);
+}
+
+/** First brings back the objects that the target would not render, where they can then be converted. */
+function editFiles(files: ChartFiles, target: Target, limits: Limits): ChartEdits {
+  const chart = parseChart(files, target);
+  const vanishing = chart.templates
+    .filter(({ source }) => limits.mayChange(source.path))
+    .flatMap((template) => findVanishing(template, chart.evaluator, target));
+  if (vanishing.length === 0) return editChart(chart, target, limits);
+
+  const templates = files.templates.map((source) => {
+    const remedies = vanishing.map(({ remedy }) => remedy).filter((one) => one.source === source);
+    return new Source(source.path, spliced(source, remedies));
+  });
+  const edits = editChart(parseChart({ ...files, templates }, target), target, limits);
+  const isCured = vanishing.every(
+    ({ remedy: { source } }) =>
+      edits.files.some(({ path }) => path === source.path) &&
+      !edits.left.some(({ path }) => path === source.path),
+  );
+  if (!isCured) {
+    const plain = editChart(chart, target, limits);
+    return { ...plain, left: [...plain.left, ...vanishing.map(({ note }) => unsureOf(note))] };
+  }
+  const originals = new Map(files.templates.map(({ path, text }) => [path, text]));
+  const changes = edits.files.map((file) => ({
+    ...file,
+    before: originals.get(file.path) ?? file.before,
+  }));
+  return { ...edits, files: changes };
+}
+
+function archivesOf(dir: string, folder: string): string[] {
+  const charts = resolve(dir, folder, 'charts');
+  return existsSync(charts) ? readdirSync(charts).filter((name) => name.endsWith('.tgz')) : [];
+}
+
+/** Removed APIs that only rendering shows: in a template that Refit cannot follow, or an archive. */
+function leftovers(
+  rendered: Rendered[],
+  edits: ChartEdits,
+  folder: string,
+  { dir, target }: ChartOptions,
+): Unsure[] {
+  const isSuspect = suspicion(target.to);
+  return rendered
+    .filter(({ text }) => isSuspect(text))
+    .flatMap(({ template, text }) => {
+      const subchart = /^charts\/([^/]+)/.exec(template)?.[1];
+      const archive = archivesOf(dir, folder).find((name) => name.startsWith(`${subchart}-`));
+      const place = archive
+        ? { path: `${folder}charts/${archive}`, line: 1 }
+        : edits.undecided.find(({ path }) => path === folder + template);
+      if (!place) return [];
+      const { converted, left } = convertText(text, target);
+      const apis = [
+        ...converted.map(({ kind, from }) => `${kind} ${from}`),
+        ...left.map(({ kind, apiVersion }) => `${kind} ${apiVersion}`),
+      ];
+      const remedy = archive ? 'Update that dependency.' : 'Convert it by hand.';
+      return apis.map((api) => ({
+        path: place.path,
+        line: place.line,
+        reason: `helm renders ${api} from ${template}, which Refit cannot convert. ${remedy}`,
+      }));
+    });
+}
+
+async function editAndProve(
+  files: ChartFiles,
+  options: ChartOptions,
+): Promise<Partial<TreeResult>[]> {
+  const { dir, target, mayChange, helm } = options;
+  const { folder } = files;
+  const excluded = new Map<string, string>();
+  let edits = editFiles(files, target, { mayChange, excluded });
+  const isSettled =
+    edits.files.length + edits.undecided.length + archivesOf(dir, folder).length === 0;
+  if (!helm || isSettled) return [edits, { warnings: edits.undecided }];
+
+  const [{ Workbench }, { Prover }] = await Promise.all([import('./helm'), import('./proof')]);
+  const bench = await Workbench.open(helm, resolve(dir, folder), target.to);
+  try {
+    const prover = new Prover(bench, folder, target);
+    let verdict = await prover.prove(edits);
+    while (verdict.failures.size > 0) {
+      for (const [path, reason] of verdict.failures) excluded.set(path, reason);
+      edits = editFiles(files, target, { mayChange, excluded });
+      verdict = await prover.prove(edits);
+    }
+    const shown = new Set(verdict.rendered.map(({ template }) => folder + template));
+    const warnings = edits.undecided.filter(({ path }) => !shown.has(path));
+    if (verdict.obstacle && edits.files.length > 0) {
+      const reason = `The conversion is unproved: helm cannot render the chart as it was (${verdict.obstacle}).`;
+      warnings.push({ path: `${folder}Chart.yaml`, line: 1, reason });
+    }
+    return [edits, { warnings, left: leftovers(verdict.rendered, edits, folder, options) }];
+  } finally {
+    await bench.close();
+  }
+}
+
+/** Converts the templates of the chart in `folder`. Throws Unreadable for a chart that is broken. */
+export async function convertChart(folder: string, options: ChartOptions): Promise<TreeResult> {
+  const hasArchives = options.helm !== undefined && archivesOf(options.dir, folder).length > 0;
+  const files = loadChart(options.dir, folder, options.target.to, !hasArchives);
+  try {
+    return joined(files ? await editAndProve(files, options) : []);
+  } catch (error) {
+    if (!(error instanceof NeedsPerson)) throw error;
+    return joined([{ left: [unsureOf({ at: error.at, reason: error.message })] }]);
+  }
+}

@@ -1,0 +1,113 @@
+import { titleOf } from '../object';
+import { unsureOf, type FileChange, type TreeResult } from '../report';
+import type { Target } from '../target';
+import { termsOf } from '../template/expression';
+import { convertedOf } from '../text';
+import type { Note } from '../yaml/editor';
+import { NeedsPerson, spliced, type Splice } from '../yaml/source';
+import type { Chart } from './chart';
+import { rewriteOf, versionOf, type Rewrite } from './rewrite';
+import { refused, type Site } from './site';
+import { Surveyor } from './survey';
+
+export interface ChartEdits extends TreeResult {
+  undecided: TreeResult['warnings'];
+  /** Paths of the values that are off by default and keep a converted object from rendering. */
+  switches: string[][];
+}
+
+export interface Limits {
+  mayChange(path: string): boolean;
+  /** Templates to leave as they are, and why. */
+  excluded: Map<string, string>;
+}
+
+type Planned = Site & { rewrite?: Rewrite };
+
+function plan(site: Site, chart: Chart, { mayChange, excluded }: Limits): Planned {
+  const { attempt, manifest, view } = site;
+  if (!attempt || attempt.refusal) return site;
+  const exclusion = excluded.get(view.source.path);
+  if (exclusion) return refused(site, { at: manifest.version, reason: exclusion });
+  try {
+    const rewrite = rewriteOf(site, chart);
+    const outside = rewrite.inPlace.find(({ source }) => !mayChange(source.path));
+    if (!outside) return { ...site, rewrite };
+    const reason = `It needs a change in ${outside.source.path} too. Convert the two together.`;
+    return refused(site, { at: manifest.version, reason });
+  } catch (error) {
+    if (!(error instanceof NeedsPerson)) throw error;
+    return refused(site, { at: error.at, reason: error.message });
+  }
+}
+
+/** A named template or a value changes only if each object that takes its API from it agrees. */
+function splicesOf(site: Planned, all: Planned[], chart: Chart, limits: Limits): Splice[] {
+  const { inPlace = [], atOrigin } = site.rewrite ?? {};
+  if (!atOrigin || !limits.mayChange(atOrigin.version.source.path)) return inPlace;
+  const { origin } = versionOf(site, chart);
+  const isAgreed = all.every((other) => {
+    const theirs = versionOf(other, chart).origin;
+    const isShared = theirs?.start === origin?.start && theirs?.template === origin?.template;
+    return !isShared || other.rewrite?.atOrigin?.version.text === atOrigin.version.text;
+  });
+  return isAgreed ? [...atOrigin.body, atOrigin.version] : inPlace;
+}
+
+function changesOf(splices: Splice[]): FileChange[] {
+  const sources = new Map(splices.map(({ source }) => [source.path, source]));
+  return [...sources].map(([path, source]) => {
+    const own = splices.filter((splice) => splice.source.path === path);
+    return { path, before: source.text, after: spliced(source, own) };
+  });
+}
+
+function switchesOf({ view: { template }, manifest }: Site, chart: Chart): string[][] {
+  return template
+    .branchesAt(manifest.version.start)
+    .flatMap(({ condition }) => (condition ? termsOf(condition) : []))
+    .filter(({ type }) => type === 'path')
+    .map((term) => chart.evaluator.evaluate(template, term))
+    .flatMap(({ data, path }) =>
+      path && (data === false || /^enabled?$|^create$/.test(path.at(-1) ?? '')) ? [path] : [],
+    );
+}
+
+function titled({ manifest }: Site, notes: Note[]): TreeResult['warnings'] {
+  return notes.map(({ at, reason }) => unsureOf({ at, reason: `${titleOf(manifest)}: ${reason}` }));
+}
+
+/** Works out every change to a chart's templates and values. Throws NeedsPerson if two collide. */
+export function editChart(chart: Chart, target: Target, limits: Limits): ChartEdits {
+  const surveyor = new Surveyor(chart, target);
+  for (const template of chart.templates) surveyor.visit(template);
+  const { survey } = surveyor;
+  const all = survey.sites.map((site) =>
+    limits.mayChange(site.view.source.path)
+      ? plan(site, chart, limits)
+      : { ...site, attempt: undefined },
+  ) as Planned[];
+  const done = all.filter(({ rewrite }) => rewrite);
+
+  function inScope(notes: Note[]): TreeResult['warnings'] {
+    return notes.map(unsureOf).filter(({ path }) => limits.mayChange(path));
+  }
+  return {
+    files: changesOf(done.flatMap((site) => splicesOf(site, all, chart, limits))),
+    converted: done.flatMap(({ attempt, view }) =>
+      attempt ? [{ path: view.source.path, ...convertedOf(attempt) }] : [],
+    ),
+    left: [
+      ...inScope(survey.left),
+      ...all.flatMap((site) => titled(site, site.attempt?.refusal ? [site.attempt.refusal] : [])),
+    ],
+    warnings: [
+      ...inScope(survey.warnings),
+      ...done.flatMap((site) =>
+        titled(site, [...(site.attempt?.warnings ?? []), ...(site.rewrite?.warnings ?? [])]),
+      ),
+    ],
+    undecided: inScope(survey.undecided),
+    switches: done.flatMap((site) => switchesOf(site, chart)),
+  };
+}

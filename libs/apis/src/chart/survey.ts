@@ -1,0 +1,137 @@
+import { conversionOf } from '../conversions';
+import { attempt, manifestsIn, titleOf } from '../object';
+import { mayGrantExtensions, staleRules } from '../rules';
+import { hasLostVersions, isListed, type Target } from '../target';
+import { isDefinition, type Part, type Template } from '../template/syntax';
+import { readingsOf } from '../template/readings';
+import { View } from '../template/view';
+import type { Note } from '../yaml/editor';
+import { UNKNOWN } from '../yaml/markup';
+import type { Node } from '../yaml/node';
+import { Unreadable } from '../yaml/parse';
+import { NeedsPerson, type Range } from '../yaml/source';
+import type { Chart } from './chart';
+import { reconciled, refused, type Site } from './site';
+
+export interface Survey {
+  sites: Site[];
+  left: Note[];
+  warnings: Note[];
+  /** Objects whose API only rendering would tell. */
+  undecided: Note[];
+}
+
+const PRERELEASE = /v\d(?:alpha|beta)\d/;
+const VERSION_LINE = /^[ -]*["']?apiVersion["']?\s*:.*/gm;
+const KIND_LINE = /^[ -]*["']?kind["']?\s*:\s*["']?(\w*)/gm;
+
+/** Rules out most documents without parsing them. */
+function mayMatter(view: View, range: Range): boolean {
+  const visible = view.visible(range);
+  function written(match: RegExpExecArray): string {
+    const start = range.start + match.index;
+    return view.source.text.slice(start, start + match[0].length);
+  }
+  const versions = [...visible.matchAll(VERSION_LINE)].map(written);
+  const kinds = [...visible.matchAll(KIND_LINE)];
+  if (versions.length > 0 && mayGrantExtensions(visible)) return true;
+  return (
+    versions.some((line) => line.includes('{{') || PRERELEASE.test(line)) &&
+    kinds.some((match) => isListed(match[1] ?? '') || written(match).includes('{{'))
+  );
+}
+
+/** Finds the objects in a chart's templates, and tries to convert each. */
+export class Surveyor {
+  readonly survey: Survey = { sites: [], left: [], warnings: [], undecided: [] };
+
+  constructor(
+    private readonly chart: Chart,
+    private readonly target: Target,
+  ) {}
+
+  visit(template: Template): void {
+    const definitions = template.blocks.filter(isDefinition).flatMap(({ branches }) => branches);
+    for (const { parts } of [template, ...definitions]) {
+      const text = template.source.text.slice(parts[0]?.start, parts.at(-1)?.end);
+      if (text.includes('apiVersion') && text.includes('kind')) this.visitParts(template, parts);
+    }
+  }
+
+  private visitParts(template: Template, parts: Part[]): void {
+    const view = new View(template, parts, this.chart);
+    for (const range of view.documents.filter((document) => mayMatter(view, document))) {
+      try {
+        this.visitDocument(view, range);
+      } catch (error) {
+        if (error instanceof NeedsPerson)
+          this.survey.undecided.push({ at: error.at, reason: error.message });
+        else if (error instanceof Unreadable) this.noteUnreadable(view, range, error);
+        else throw error;
+      }
+    }
+  }
+
+  private noteUnreadable(view: View, range: Range, { offset }: Unreadable): void {
+    const reason = 'Refit cannot read this template as YAML. Check its API by hand.';
+    const isSuspect = PRERELEASE.test(view.visible(range));
+    (isSuspect ? this.survey.left : this.survey.undecided).push({
+      at: { source: view.source, start: offset },
+      reason,
+    });
+  }
+
+  private visitDocument(whole: View, range: Range): void {
+    const choices = readingsOf(whole, range).map(({ view, root }) => ({
+      view,
+      sites: this.sitesIn(view, root),
+    }));
+    this.survey.sites.push(...reconciled(choices));
+  }
+
+  private sitesIn(view: View, root: Node): Site[] {
+    this.chart.forgetHoles();
+    const kind = root.get('kind');
+    if (kind?.value === UNKNOWN && PRERELEASE.test(root.get('apiVersion')?.text ?? 'v1beta1')) {
+      this.survey.undecided.push({
+        at: kind,
+        reason: 'Refit cannot tell the kind. Check its API by hand.',
+      });
+    }
+    return manifestsIn(root).map((manifest) => {
+      const site = this.try({ view, manifest });
+      if (manifest.version.value === UNKNOWN && hasLostVersions(manifest.kind, this.target.to)) {
+        const reason = `${titleOf(manifest)}: Refit cannot tell which API this is. Check that ${this.target.to} serves it.`;
+        this.survey.undecided.push({ at: manifest.version, reason });
+      }
+      for (const { at, reason } of staleRules(manifest.node, this.target)) {
+        this.survey.warnings.push({ at, reason: `${titleOf(manifest)}: ${reason}` });
+      }
+      return site;
+    });
+  }
+
+  private try(site: Site): Site {
+    const { node, kind } = site.manifest;
+    this.chart.forgetHoles();
+    const tried = attempt(site.manifest, this.target);
+    if (!tried || tried.refusal) return { ...site, attempt: tried };
+    if (tried.splices.length > 0 && node.get('kind')?.isTemplated) {
+      const reason =
+        'The values choose the kind, and each kind converts differently. Convert it by hand.';
+      return refused(site, { at: node, reason });
+    }
+    const hasBody = node.ownFields.some(
+      ({ key }) => !['apiVersion', 'kind', 'metadata'].includes(key),
+    );
+    if (conversionOf(kind) && !hasBody && site.view.fills(node)) {
+      return refused(site, {
+        at: node,
+        reason: 'Its body comes from elsewhere. Convert it by hand.',
+      });
+    }
+    const reshapes = tried.splices.length > 0 || tried.route?.from === 'autoscaling/v2beta1';
+    const warnings = [...tried.warnings, ...(reshapes ? this.chart.openHoles : [])];
+    return { ...site, attempt: { ...tried, warnings } };
+  }
+}
