@@ -25,10 +25,10 @@ export interface FileSet {
   spareGenerated: boolean;
 }
 
-export const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
+const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
 
 /** Turns a file that cannot be read into a finding, so that it does not hold up the others. */
-export function unlessUnreadable<T>(
+function unlessUnreadable<T>(
   work: () => T,
   results: Partial<TreeResult>[],
   isNamed = false,

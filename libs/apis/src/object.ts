@@ -34,6 +34,17 @@ export function manifestsIn(node: Node): Manifest[] {
   return version ? [{ node, kind, version }] : [];
 }
 
+/** Objects held in another one, such as a custom resource. How its controller reads them is unknown. */
+export function embeddedIn(node: Node, target: Target): Note[] {
+  return [...node.fields.map(({ value }) => value), ...node.items].flatMap((child) => {
+    const [inner] = child.get('metadata') ? manifestsIn(child) : [];
+    const api = inner?.version.text ?? '';
+    if (!inner || !routeOf(inner.kind, api, target)) return embeddedIn(child, target);
+    const reason = `${titleOf(inner)} uses ${api}, which ${target.to} does not serve. Refit does not convert an object inside other data.`;
+    return [{ at: inner.version, reason }];
+  });
+}
+
 /** The items of a typed list, such as an IngressList, share its version and may leave theirs out. */
 function convertBodies(manifest: Manifest, route: Route, edit: Editor, partial: boolean): void {
   const isList = manifest.kind !== route.kind;

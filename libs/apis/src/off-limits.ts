@@ -15,10 +15,9 @@ export function isVendored(path: string): boolean {
   return VENDORED.test(path);
 }
 
-/** Why an upgrade must not touch the file: it records the past, or feeds a test that expects it. */
-export function keptAs(path: string): string | undefined {
-  if (TEST_DATA.test(path)) return 'test data';
-  return ARCHIVE.test(path) || RELEASE_NUMBER.test(path) ? 'a past release' : undefined;
+/** The file records the past, or feeds a test that expects it as it is. */
+export function isRecord(path: string): boolean {
+  return TEST_DATA.test(path) || ARCHIVE.test(path) || RELEASE_NUMBER.test(path);
 }
 
 /** An edit to such a file would be lost at the next run of its generator. */

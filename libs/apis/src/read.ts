@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { lstatSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { messageOf } from '@refit/model';
 import { Unreadable } from './yaml/parse';
 import { Source } from './yaml/source';
 
-export const MAX_FILE_MB = 32;
+const MAX_FILE_MB = 32;
 
 function refusal(path: string, problem: string, remedy: string): Unreadable {
   return new Unreadable(new Source(path, ''), 0, problem, remedy);
@@ -27,7 +28,11 @@ export function readBytes(dir: string, path: string): Buffer | undefined {
   const stats = lstatSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) return undefined;
   assertSmallEnough(path, stats.size);
-  return readFileSync(file);
+  try {
+    return readFileSync(file);
+  } catch (error) {
+    throw refusal(path, `It cannot be read (${messageOf(error)}).`, 'Check its permissions.');
+  }
 }
 
 export function readSource(dir: string, path: string): Source | undefined {

@@ -1,29 +1,34 @@
 import { routeOf, type Route, type Target } from './target';
-import type { Node } from './yaml/node';
+import type { Field, Node } from './yaml/node';
 
 /** Where an autoscaler names another object by its API. Its controller looks that API up. */
-const REFERENCES: Record<string, string[][]> = {
-  HorizontalPodAutoscaler: [
-    ['spec', 'scaleTargetRef'],
-    ['spec', 'metrics', '*', 'object', 'target'],
-    ['spec', 'metrics', '*', 'object', 'describedObject'],
+const REFERENCES = new Map([
+  [
+    'HorizontalPodAutoscaler',
+    [
+      ['spec', 'scaleTargetRef'],
+      ['spec', 'metrics', '*', 'object', 'target'],
+      ['spec', 'metrics', '*', 'object', 'describedObject'],
+    ],
   ],
-  VerticalPodAutoscaler: [['spec', 'targetRef']],
-  ScaledObject: [['spec', 'scaleTargetRef']],
-};
+  ['VerticalPodAutoscaler', [['spec', 'targetRef']]],
+  ['ScaledObject', [['spec', 'scaleTargetRef']]],
+]);
 
-export function canRefer(kind: string): boolean {
-  return Object.hasOwn(REFERENCES, kind);
+/** In a template, each branch may name its own kind and version. */
+function kindBeside(reference: Node, version: Field): string {
+  const kinds = reference.all('kind');
+  const own = kinds.find(({ start }) => version.source.markup?.together(start, version.start));
+  return (own ?? kinds.at(-1))?.value.text ?? '';
 }
 
 /** The `apiVersion` of each reference to a removed API, and where it should point. */
 export function staleReferences(object: Node, kind: string, target: Target): [Node, Route][] {
-  const paths = canRefer(kind) ? (REFERENCES[kind] ?? []) : [];
-  return paths
-    .flatMap((path) => object.each(...path))
-    .flatMap((reference): [Node, Route][] => {
-      const version = reference.get('apiVersion');
-      const route = routeOf(reference.get('kind')?.text ?? '', version?.text ?? '', target);
-      return version && route && 'to' in route ? [[version, route]] : [];
-    });
+  const references = (REFERENCES.get(kind) ?? []).flatMap((path) => object.each(...path));
+  return references.flatMap((reference) =>
+    reference.all('apiVersion').flatMap((version): [Node, Route][] => {
+      const route = routeOf(kindBeside(reference, version), version.value.text ?? '', target);
+      return route && 'to' in route ? [[version.value, route]] : [];
+    }),
+  );
 }

@@ -16,10 +16,6 @@ export interface TreeResult {
   warnings: Unsure[];
 }
 
-export function emptyResult(): TreeResult {
-  return { files: [], converted: [], left: [], warnings: [] };
-}
-
 export function unsureOf({ at: { source, start }, reason }: Note): Unsure {
   return { path: source.path, line: source.lineAt(start), reason };
 }

@@ -1,5 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import { attempt, manifestsIn, swap, titleOf, type Attempt, type Manifest } from './object';
+import {
+  attempt,
+  embeddedIn,
+  manifestsIn,
+  swap,
+  titleOf,
+  type Attempt,
+  type Manifest,
+} from './object';
 import { mayGrantExtensions, staleRules } from './rules';
 import { suspicion, type Target } from './target';
 import type { Note } from './yaml/editor';
@@ -119,7 +127,15 @@ function convertDocument(source: Source, range: Range, options: TextOptions): Do
     else result.converted.push(convertedOf(one));
     result.warnings.push(...warnings.map((note) => findingOf(manifest, note)));
   }
-  for (const manifest of manifestsIn(root)) {
+  const manifests = manifestsIn(root);
+  const holders =
+    manifests.length > 0
+      ? manifests.filter(({ kind }) => !kind.endsWith('List')).map(({ node }) => node)
+      : [root];
+  for (const { at, reason } of holders.flatMap((node) => embeddedIn(node, options))) {
+    result.warnings.push({ line: source.lineAt(at.start), reason });
+  }
+  for (const manifest of manifests) {
     const notes = staleRules(manifest.node, options);
     result.warnings.push(...notes.map((note) => findingOf(manifest, note)));
   }

@@ -9,7 +9,7 @@ import which from 'which';
 import { convertChart, type ChartOptions } from './chart/convert';
 import { groupByChart } from './chart/find';
 import { convertFiles, type FileSet } from './files';
-import { isVendored, keptAs } from './off-limits';
+import { isRecord, isVendored } from './off-limits';
 import { joined, type FileChange, type TreeResult } from './report';
 import type { Target } from './target';
 import { Unreadable } from './yaml/parse';
@@ -81,7 +81,7 @@ async function convert(
  */
 export async function convertTree(dir: string, options: TreeOptions): Promise<TreeResult> {
   const { paths: globs = [], ignore = [], to, servedBy, write } = options;
-  const isWanted = globs.length > 0 ? matcher(globs) : (path: string) => !keptAs(path);
+  const isWanted = globs.length > 0 ? matcher(globs) : (path: string) => !isRecord(path);
   const isIgnored = matcher(ignore);
   const paths = (await listFiles(dir)).filter(
     (path) => !isVendored(path) && isWanted(path) && !isIgnored(path),

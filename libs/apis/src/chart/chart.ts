@@ -63,8 +63,8 @@ export class Chart implements Surroundings {
       at,
       reason: `Part of ${key} comes from ${from}. Check that what your own values put there suits the new API.`,
     });
-    const defaults = path && this.values?.get(...path);
-    if (!value || !defaults || defaults.type === 'scalar') return [];
+    if (!value || !path) return [];
+    const defaults = this.values?.each(...path).filter(({ type }) => type !== 'scalar') ?? [];
     const isSwitchedOff =
       truthOf(value) === false &&
       template
@@ -73,7 +73,7 @@ export class Chart implements Surroundings {
           ({ condition }) =>
             condition && this.evaluator.evaluate(template, condition).path?.join() === path.join(),
         );
-    return isSwitchedOff ? [] : [defaults];
+    return isSwitchedOff ? [] : defaults;
   }
 
   marginOf(name: string): number {

@@ -1,23 +1,8 @@
 import type { Minor } from '@refit/model';
 import { NEW_ELSE } from '../template/fallback';
+import { rootAt } from '../template/root';
 import { terminatorOf, type Branch, type Template } from '../template/syntax';
 import { inOrder, NeedsPerson, spliced, type Range, type Splice } from '../yaml/source';
-
-const ROOT_ACCESS = /[\s({](\$?\w*(?:\.\w+)*?)\.(?:Capabilities|Values|Release|Chart)\b/;
-
-/** The root is `$`, except in a named template, whose own code must show how it reaches it. */
-function rootAt(template: Template, offset: number): string {
-  const { source } = template;
-  const definition = template.branchesAt(offset).find(({ keyword }) => keyword === 'define');
-  if (!definition) return '$';
-  const body = source.text.slice(definition.start, definition.end);
-  const prefix =
-    ROOT_ACCESS.exec(body)?.[1] ?? (/include "[^"]+" \.[\s)]/.test(body) ? '' : undefined);
-  if (prefix !== undefined) return prefix.startsWith('$') ? prefix : `$${prefix}`;
-  const reason =
-    'This named template cannot see .Capabilities, so it cannot serve both APIs. Convert it by hand.';
-  throw new NeedsPerson({ source, start: offset }, reason);
-}
 
 /** Tests the version, not `APIVersions.Has`, which `helm template` answers without a cluster. */
 function conditionAt(template: Template, offset: number, since: Minor): string {

@@ -1,5 +1,5 @@
 import { conversionOf } from '../conversions';
-import { attempt, manifestsIn, titleOf } from '../object';
+import { attempt, manifestsIn, titleOf, type Attempt } from '../object';
 import { mayGrantExtensions, staleRules } from '../rules';
 import { hasLostVersions, isListed, type Target } from '../target';
 import { isDefinition, type Part, type Template } from '../template/syntax';
@@ -23,6 +23,8 @@ export interface Survey {
 
 const PRERELEASE = /v\d(?:alpha|beta)\d/;
 const VERSION_LINE = /^[ -]*["']?apiVersion["']?\s*:.*/gm;
+const KEY = /^[ -]*(\w+):/gm;
+const HEADER_KEYS = ['apiVersion', 'kind', 'metadata'];
 const KIND_LINE = /^[ -]*["']?kind["']?\s*:\s*["']?(\w*)/gm;
 
 /** Rules out most documents without parsing them. */
@@ -39,6 +41,38 @@ function mayMatter(view: View, range: Range): boolean {
     versions.some((line) => line.includes('{{') || PRERELEASE.test(line)) &&
     kinds.some((match) => isListed(match[1] ?? '') || written(match).includes('{{'))
   );
+}
+
+/** Signs that the template does more than was read from it. */
+function doubtAbout(
+  { view, manifest: { node, kind } }: Site,
+  { splices, moves }: Attempt,
+): Note | undefined {
+  const conversion = moves ? conversionOf(kind) : undefined;
+  if (!conversion) return undefined;
+  if (splices.length > 0 && node.get('kind')?.isTemplated) {
+    return {
+      at: node,
+      reason: 'The values choose the kind, and each converts differently. Convert it by hand.',
+    };
+  }
+  if (view.fills(node) && node.ownFields.every(({ key }) => HEADER_KEYS.includes(key))) {
+    return { at: node, reason: 'Its body comes from elsewhere. Convert it by hand.' };
+  }
+  const { source } = view;
+  const range = { start: node.field('spec')?.start ?? node.end, end: node.end };
+  for (const { 1: key = '', index } of view.visible(range).matchAll(KEY)) {
+    const start = range.start + index;
+    const line = { start: source.lineStart(start), end: source.lineEnd(start) };
+    const isEdited = splices.some((one) => one.start < line.end && one.end > line.start);
+    if (conversion.obsolete?.includes(key) && !isEdited) {
+      return {
+        at: { source, start },
+        reason: `Refit cannot tell where this ${key} ends up. Convert it by hand.`,
+      };
+    }
+  }
+  return undefined;
 }
 
 /** Finds the objects in a chart's templates, and tries to convert each. */
@@ -112,26 +146,11 @@ export class Surveyor {
   }
 
   private try(site: Site): Site {
-    const { node, kind } = site.manifest;
     this.chart.forgetHoles();
     const tried = attempt(site.manifest, this.target);
     if (!tried || tried.refusal) return { ...site, attempt: tried };
-    if (tried.splices.length > 0 && node.get('kind')?.isTemplated) {
-      const reason =
-        'The values choose the kind, and each kind converts differently. Convert it by hand.';
-      return refused(site, { at: node, reason });
-    }
-    const hasBody = node.ownFields.some(
-      ({ key }) => !['apiVersion', 'kind', 'metadata'].includes(key),
-    );
-    if (conversionOf(kind) && !hasBody && site.view.fills(node)) {
-      return refused(site, {
-        at: node,
-        reason: 'Its body comes from elsewhere. Convert it by hand.',
-      });
-    }
-    const reshapes = tried.splices.length > 0 || tried.route?.from === 'autoscaling/v2beta1';
-    const warnings = [...tried.warnings, ...(reshapes ? this.chart.openHoles : [])];
-    return { ...site, attempt: { ...tried, warnings } };
+    const warnings = [...tried.warnings, ...this.chart.openHoles];
+    const doubt = doubtAbout(site, tried);
+    return doubt ? refused(site, doubt) : { ...site, attempt: { ...tried, warnings } };
   }
 }

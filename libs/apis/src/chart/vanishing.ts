@@ -23,7 +23,7 @@ function vanishingIn(template: Template, branch: Branch, target: Target): Vanish
   const [api, kind] = [headerIn(body, 'apiVersion'), headerIn(body, 'kind')];
   const route = routeOf(kind, api, target);
   const elsewhere = source.text.slice(0, branch.start) + source.text.slice(branch.end);
-  if (!route || 'reason' in route || elsewhere.includes(route.to)) return [];
+  if (!route || 'reason' in route || new RegExp(`${route.to}\\b`).test(elsewhere)) return [];
 
   const test = (branch.condition ? termsOf(branch.condition) : []).find(
     (term) =>

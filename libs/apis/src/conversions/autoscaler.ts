@@ -22,7 +22,11 @@ function convertTarget(metric: Node, edit: Editor): void {
   const winner = targets.find(({ field }) => field.isCertain && !field.value.isNull);
   if (winner) {
     const fields = targets.map(({ field }) => field);
-    edit.replace(metric, fields, { target: { type: winner.type, [winner.key]: winner.field } });
+    // Beside `averageValue`, an object's `targetValue` was required and unused. The server keeps it.
+    const value = winner.old === 'averageValue' ? metric.field('targetValue') : undefined;
+    edit.replace(metric, fields, {
+      target: { type: winner.type, value, [winner.key]: winner.field },
+    });
     return;
   }
   for (const { field, type, key } of targets) {
@@ -43,6 +47,7 @@ function convertMetric(metric: Node, edit: Editor): void {
 export const autoscaler: Conversion = {
   kinds: ['HorizontalPodAutoscaler'],
   moves: ['metricName', 'metricSelector', ...TARGETS.map(({ old }) => old)],
+  obsolete: ['metricName', 'targetAverageUtilization', 'targetAverageValue', 'targetValue'],
   convert(object, { edit, from }) {
     if (from !== 'autoscaling/v2beta1') return;
     if (object.source.text.includes(BEHAVIOR_ANNOTATION)) {

@@ -15,6 +15,8 @@ export interface Conversion {
   convert(object: Node, job: Job): void;
   /** Keys that the conversion moves, renames or drops. A patch that names one must change too. */
   moves?: string[];
+  /** Keys that the new API has nowhere. If a template still shows one afterwards, it was misread. */
+  obsolete?: string[];
   /** Where the scalar at a JSON pointer went, if that is certain. `value` is what a patch puts there. */
   repoint?(pointer: string, value: unknown): string | undefined;
 }

@@ -6,6 +6,8 @@ import type { Conversion } from './conversion';
 import { keepUnknownFields, OPEN_SCHEMA } from './crd-schema';
 
 const PROTECTED_GROUP = /(?:^|\.)(?:k8s|kubernetes)\.io$/;
+/** Kubernetes reads YAML 1.1. */
+const FALSE = /^(?:false|no?|off)$/i;
 const APPROVAL = 'api-approved.kubernetes.io';
 const SHARED_BY_VERSIONS = ['validation', 'subresources', 'additionalPrinterColumns'];
 
@@ -33,7 +35,7 @@ function convertSchemas(spec: Node, edit: Editor): void {
     }
   }
   const preserve = spec.field('preserveUnknownFields');
-  if (preserve?.value.value === false) return;
+  if (FALSE.test(String(preserve?.value.value))) return;
   edit.remove(preserve);
   for (const holder of [...spec.each('validation'), ...spec.each('versions', '*', 'schema')]) {
     edit.fillIn(holder, { openAPIV3Schema: OPEN_SCHEMA });

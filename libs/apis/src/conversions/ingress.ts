@@ -1,5 +1,6 @@
 import type { Editor } from '../yaml/editor';
-import type { Node } from '../yaml/node';
+import type { Field, Node } from '../yaml/node';
+import type { Entries } from '../yaml/render';
 import { NeedsPerson } from '../yaml/source';
 import type { Conversion } from './conversion';
 
@@ -15,28 +16,32 @@ function portKey(port: Node): string {
   throw new NeedsPerson(port, reason);
 }
 
+function serviceEntry(field: Field): Entries {
+  return field.key === 'serviceName'
+    ? { name: field }
+    : { port: { [portKey(field.value)]: field } };
+}
+
 function convertBackend(backend: Node, edit: Editor): void {
-  const names = backend.all('serviceName');
-  const ports = backend.all('servicePort');
-  const [name] = names;
-  const [port] = ports;
-  if (!name && !port) return;
+  const fields = [...backend.all('serviceName'), ...backend.all('servicePort')];
+  const optional = fields.filter((field) => !field.isCertain).length;
   if (
-    name &&
-    port &&
-    names.length === 1 &&
-    ports.length === 1 &&
-    name.isCertain === port.isCertain
+    optional > 0 &&
+    (optional !== 2 || fields.length !== 2 || fields[0]?.key === fields[1]?.key)
   ) {
-    const service = { name, port: { [portKey(port.value)]: port } };
-    edit.replace(backend, [name, port], { service });
-    return;
+    // A template chooses among several names or ports, so each is rewritten where it stands.
+    edit.nest(backend, 'service', fields, serviceEntry);
+  } else {
+    edit.replace(backend, fields, { service: Object.assign({}, ...fields.map(serviceEntry)) });
   }
-  // A template chooses among several names or ports, so each is rewritten where it stands.
-  const fields = [...names, ...ports].sort((a, b) => a.start - b.start);
-  edit.nest(backend, 'service', fields, (field) =>
-    field.key === 'serviceName' ? { name: field } : { port: { [portKey(field.value)]: field } },
-  );
+}
+
+/** Charts sometimes compute the key `http`, so the paths are looked for under any key. */
+function pathsOf(spec: Node): Node[] {
+  const protocols = spec.each('rules', '*').flatMap((rule) => rule.fields);
+  return protocols
+    .filter(({ key }) => key !== 'host')
+    .flatMap(({ value }) => value.each('paths', '*'));
 }
 
 function assertSecretNames(spec: Node): void {
@@ -50,6 +55,7 @@ function assertSecretNames(spec: Node): void {
 export const ingress: Conversion = {
   kinds: ['Ingress'],
   moves: ['backend', 'serviceName', 'servicePort'],
+  obsolete: ['serviceName', 'servicePort'],
   repoint(pointer, value) {
     const port = typeof value === 'number' ? 'number' : 'name';
     if (!/\/service(?:Name|Port)$/.test(pointer)) return undefined;
@@ -65,9 +71,8 @@ export const ingress: Conversion = {
         edit.rename(backend, 'defaultBackend');
         convertBackend(backend.value, edit);
       }
-      for (const path of spec.each('rules', '*', 'http', 'paths', '*')) {
-        const backends = path.all('backend');
-        for (const backend of backends) {
+      for (const path of pathsOf(spec)) {
+        for (const backend of path.all('backend')) {
           const before = backend.map === path || path.source.markup ? backend : undefined;
           edit.fillIn(path, { pathType: 'ImplementationSpecific' }, { before });
           convertBackend(backend.value, edit);

@@ -22,7 +22,10 @@ const OLD_DEFAULTS: Record<string, Entries> = {
 
 /** Plain labels are copied as data, which leaves their anchors and comments behind. */
 function copyOf(labels: Field): Content {
-  return labels.source.markup ? labels : (labels.value.toData() as Entries);
+  if (labels.source.markup) return labels;
+  return Object.fromEntries(
+    labels.value.fields.map(({ key, value }) => [key, String(value.value ?? '')]),
+  );
 }
 
 function selectorFor(spec: Node, labels: Field | undefined, edit: Editor): Entries | undefined {

@@ -23,6 +23,7 @@ export interface Scope {
 /** Bounds the work on templates that include each other without end. */
 const MAX_STEPS = 2000;
 const MAX_DEPTH = 60;
+const EACH_ITEM = '*';
 
 /** The name of the template that an expression renders, through any functions that lay it out. */
 export function includedName(expression: Expression): string | undefined {
@@ -140,32 +141,42 @@ export class Evaluator {
   }
 
   private lookUp(path: string[]): Value {
+    if (path.includes(EACH_ITEM)) return { data: UNKNOWN, overridable: true, path };
     const node = this.scope.values?.get(...path);
     return { data: node?.toData(), overridable: true, path, origin: node && unquoted(node) };
+  }
+
+  /** What a branch makes of its condition: the value itself, or each of its items in turn. */
+  private boundBy(template: Template, { keyword, condition }: Branch): Value {
+    if (!condition || keyword === 'define' || keyword === 'block') return UNKNOWN_VALUE;
+    const value = this.evaluate(template, condition);
+    if (keyword !== 'range') return value;
+    return value.path ? this.lookUp([...value.path, EACH_ITEM]) : UNKNOWN_VALUE;
   }
 
   private dot(template: Template, offset: number): Value {
     const branch = template
       .branchesAt(offset)
       .findLast(({ keyword }) => keyword !== 'if' && keyword !== 'else');
-    const isBound = branch?.keyword === 'with' && branch.condition;
-    return isBound ? this.evaluate(template, isBound) : UNKNOWN_VALUE;
+    return branch ? this.boundBy(template, branch) : UNKNOWN_VALUE;
   }
 
   private variable(template: Template, name: string, offset: number): Value {
     const around = template.branchesAt(offset);
+    const binder = around.findLast(({ binds }) => binds === name);
     const tests: Value[] = [];
     const earlier = template.assignments.filter((one) => one.name === name && one.end <= offset);
     for (const assignment of earlier.toReversed()) {
+      if (binder && assignment.start < binder.start) break;
       const apart = template.branchesAt(assignment.start).filter((one) => !around.includes(one));
       if (assignment.declares && apart.length > 0) continue;
       const taken = apart.map((branch) => this.takes(template, branch));
       tests.push(...taken);
       if (taken.some((test) => truthOf(test) === false)) continue;
-      if (taken.some((test) => truthOf(test) === undefined)) break;
+      if (taken.some((test) => truthOf(test) === undefined)) return UNKNOWN_VALUE;
       return dependingOn(this.evaluate(template, assignment.expression), tests);
     }
-    return UNKNOWN_VALUE;
+    return binder ? this.boundBy(template, binder) : UNKNOWN_VALUE;
   }
 }
 

@@ -89,6 +89,8 @@ export const FUNCTIONS = new Map<string, TemplateFunction>(
     printf,
     quote: (args) => ({ ...quote(args), origin: last(args).origin }),
     trim,
+    tpl: ([text = UNKNOWN_VALUE]) =>
+      String(text.data).includes('{{') ? { ...text, data: UNKNOWN } : text,
     required: last,
     toYaml: last,
     toJson: last,

@@ -21,7 +21,7 @@ export interface Hole extends Range {
 
 const INDENT = /\b(n?)indent\s+(\d+)/;
 const UNREAD_KEY =
-  /^( *)(?:containers|initContainers|volumes|volumeClaimTemplates|affinity|tls):/gm;
+  /^( *)(?:containers|initContainers|volumes|volumeClaimTemplates|affinity|annotations|tls):/gm;
 const PLACEHOLDER = 'x';
 const DROPPED = /^ ?x*\s*$/;
 

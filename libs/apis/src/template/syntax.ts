@@ -16,6 +16,8 @@ export interface Branch extends Range {
   opener: Action;
   /** Absent for a plain `else`. For `define`, the name. */
   condition?: Expression;
+  /** The variable that gets the condition's value, or each item of a `range`. */
+  binds?: string;
   block: Block;
   parts: Part[];
 }
@@ -155,7 +157,18 @@ export class Template {
 
   private enter(block: Block, keyword: string, opener: Action, code?: Range): void {
     const condition = code && parseExpression(this.source.text, code);
-    const branch = { keyword, opener, condition, block, parts: [], start: opener.end, end: 0 };
+    const head = this.source.text.slice(opener.code.start, code?.start ?? opener.code.start);
+    const binds = /(\$\w*)\s*:=$/.exec(head)?.[1];
+    const branch = {
+      keyword,
+      opener,
+      condition,
+      binds,
+      block,
+      parts: [],
+      start: opener.end,
+      end: 0,
+    };
     block.branches.push(branch);
     if (this.open.push(branch) > MAX_DEPTH) {
       throw malformed(this.source, opener.start, `Blocks are nested more than ${MAX_DEPTH} deep.`);

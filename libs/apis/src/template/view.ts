@@ -7,6 +7,7 @@ import { includedName, type Evaluator } from './evaluator';
 import type { Expression } from './expression';
 import { Fallback } from './fallback';
 import { Mask, type Hole } from './mask';
+import { rootAt } from './root';
 import type { Branch, Part, Template } from './syntax';
 import type { Value } from './value';
 
@@ -19,6 +20,11 @@ export interface Surroundings {
   marginOf(name: string): number;
   /** Whether the chart uses this value where only a number will do. */
   needsNumber(path: string[]): boolean;
+}
+
+function onlyIf(condition: string, lines: string): string {
+  const margin = /^ */.exec(lines)?.[0];
+  return `${margin}{{- if ${condition} }}\n${lines}\n${margin}{{- end }}`;
 }
 
 function holds(outer: Range, offset: number): boolean {
@@ -162,9 +168,18 @@ export class View implements Markup {
   }
 
   unless(scalar: Node, value: string, lines: string): string {
-    const margin = /^ */.exec(lines)?.[0];
-    const condition = `ne (toString ${this.operandOf(scalar)}) "${value}"`;
-    return `${margin}{{- if ${condition} }}\n${lines}\n${margin}{{- end }}`;
+    return onlyIf(`ne (toString ${this.operandOf(scalar)}) "${value}"`, lines);
+  }
+
+  unlessGiven(map: Node, key: string, lines: string): string {
+    const paths = this.holesOf(map).flatMap(({ expression }) => {
+      const path = expression && this.evaluator.evaluate(this.template, expression).path;
+      return path?.every((name) => /^\w+$/.test(name)) ? [path.join('.')] : [];
+    });
+    return paths.reduce((text, path) => {
+      const values = `${rootAt(this.template, map.start)}.Values.${path}`;
+      return onlyIf(`not (hasKey (${values} | default dict) "${key}")`, text);
+    }, lines);
   }
 
   keyByType(scalar: Node, ifNumber: string, ifText: string): string {

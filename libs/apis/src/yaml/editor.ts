@@ -1,5 +1,6 @@
+import { commentsAbove, commentsLostWith, headOf } from './comments';
 import type { Field, Node } from './node';
-import { fieldsIn, Renderer, scalarText, type Entries } from './render';
+import { fieldsIn, pairsOf, Renderer, scalarText, type Entries } from './render';
 import { NeedsPerson, spliced, type Position, type Range, type Splice } from './source';
 
 interface Change extends Splice {
@@ -21,25 +22,6 @@ interface Placement {
 function requoted(old: string, value: string | number): string {
   const [quote] = /^["']/.exec(old) ?? [];
   return quote && typeof value === 'string' ? quote + value + quote : scalarText(value);
-}
-
-/** The start of the comment lines right above a field, or of its own line. */
-function headOf({ source, start }: Field): number {
-  const column = source.column(start);
-  let head = source.lineStart(start);
-  while (head > 1) {
-    const above = source.lineStart(head - 1);
-    if (!source.text.startsWith(`${' '.repeat(column)}#`, above)) break;
-    head = above;
-  }
-  return head;
-}
-
-function trailingComment(field: Field): string | undefined {
-  if (field.map.flow) return undefined;
-  const { source, written } = field;
-  const from = field.value.type === 'scalar' || field.value.flow ? written.end : field.keyEnd;
-  return /(?<=^|\s)#.*/.exec(source.text.slice(from, source.lineEnd(from)))?.[0];
 }
 
 /** The indentation of a map between braces that has a line for each field. */
@@ -94,11 +76,10 @@ export class Editor {
     this.assertTogether(first, entries);
     const renderer = this.rendererFor(first.map, first);
     const column = first.source.column(first.start);
-    const comment = fieldsIn(entries).includes(first) ? undefined : trailingComment(first);
     const text = first.map.flow
       ? renderer.flow(entries, marginOf(first.map))
-      : (comment ? `${comment}\n` : '') + renderer.block(entries, column);
-    this.change(first, first, text.trimStart());
+      : renderer.block(entries, column).trimStart();
+    this.change(first, first, this.keepingComments(first, text));
     this.overwritten.add(first);
     this.remove(...others);
   }
@@ -117,8 +98,8 @@ export class Editor {
     }
   }
 
-  add(map: Node, entries: Entries, { before, unless }: Placement = {}): void {
-    if (Object.values(entries).every((content) => content === undefined)) return;
+  private add(map: Node, entries: Entries, { before, unless }: Placement = {}): void {
+    if (pairsOf(entries).length === 0) return;
     const home = before?.map ?? (map.type === 'map' ? map : map.included[0]);
     // Only a user's own values bring this map about, so it is theirs to complete.
     if (!home && map.owner?.isCertain === false) return;
@@ -170,10 +151,18 @@ export class Editor {
     }
     this.assertTogether(neighbour, entries);
     const column = source.column(neighbour.start);
-    let lines = this.rendererFor(map).block(entries, column);
+    const renderer = this.rendererFor(map);
+    let lines = pairsOf(entries)
+      .map(([key, content]) => {
+        const entry = renderer.block({ [key]: content }, column);
+        return source.markup?.unlessGiven(map, key, entry) ?? entry;
+      })
+      .join('\n');
     if (unless?.scalar.isTemplated) {
-      lines = source.markup?.unless(unless.scalar, unless.is, lines) ?? lines;
+      lines = unless.scalar.source.markup?.unless(unless.scalar, unless.is, lines) ?? lines;
     }
+    // An action that trims what follows it would swallow the indentation of new lines after it.
+    before ??= source.text.endsWith('-}}', neighbour.end) ? neighbour : undefined;
     if (!before) this.insert(map, neighbour.end, `\n${lines}`);
     else if (source.startsLine(before.start)) this.insert(map, headOf(before), `${lines}\n`);
     else this.insert(map, before.start, `${lines.trimStart()}\n${' '.repeat(column)}`);
@@ -196,8 +185,6 @@ export class Editor {
       const { source } = field;
       const range = { start: field.keyEnd, end: field.end };
       const inside = this.changes.filter((change) => isInside(change, field));
-      const travels = field !== staying && !field.map.flow && source.startsLine(field.start);
-      const above = travels ? source.text.slice(headOf(field), source.lineStart(field.start)) : '';
       this.carried.add(field);
       return {
         text: spliced(
@@ -205,12 +192,15 @@ export class Editor {
           inside.sort((a, b) => b.subject - a.subject),
           range,
         ),
-        comments: above
-          .split('\n')
-          .map((line) => line.trim())
-          .filter(Boolean),
+        comments: field === staying ? [] : commentsAbove(field),
       };
     });
+  }
+
+  /** What takes a field's place: the comments that would go with it, then `text`. */
+  private keepingComments(field: Field, ...text: string[]): string {
+    const margin = ' '.repeat(field.source.column(field.start));
+    return [...commentsLostWith(field, this.carried), ...text].join(`\n${margin}`);
   }
 
   private isInRemoved(change: Change): boolean {
@@ -229,14 +219,13 @@ export class Editor {
       }
       return { ...base, end: map.ownFields[index + 1]?.start ?? field.end };
     }
-    if (map.ownFields.length === 1) return { ...base, text: '{}' };
-    const carried = this.carried.has(field);
-    const comment = carried ? undefined : trailingComment(field);
-    if (comment) return { ...base, text: comment };
+    if (map.ownFields.length === 1) return { ...base, text: this.keepingComments(field, '{}') };
+    const comments = this.keepingComments(field);
+    if (comments) return { ...base, text: comments };
     if (!source.startsLine(field.start)) {
       return { ...base, end: field.end + source.text.slice(field.end).search(/\S/) };
     }
-    const head = carried ? headOf(field) : source.lineStart(field.start);
+    const head = this.carried.has(field) ? headOf(field) : source.lineStart(field.start);
     return { ...base, start: source.lineEnd(Math.max(head - 1, 0)) };
   }
 

@@ -27,6 +27,8 @@ export interface Markup {
   otherwise(fields: Field[], lines: string): Splice[];
   /** Renders `lines` only where the scalar does not come out as `value`. */
   unless(scalar: Node, value: string, lines: string): string;
+  /** Renders `lines` only where the values that are written into the map do not hold `key`. */
+  unlessGiven(map: Node, key: string, lines: string): string;
   /** A key that comes out as one of two, by whether the scalar is a whole number. */
   keyByType(scalar: Node, ifNumber: string, ifText: string): string;
 }

@@ -5,6 +5,7 @@ import { Field, Node } from './node';
 import type { Range, Source } from './source';
 
 const MAX_DOCUMENT_MB = 8;
+const MAX_TOKENS = 1_000_000;
 const MAX_DEPTH = 200;
 const MAX_ALIASED_VALUES = 100_000;
 
@@ -28,7 +29,7 @@ export class Unreadable extends InputError {
 }
 
 /** A `---` line, the line after `...`, or the next of several JSON objects. */
-const DOCUMENT_START = /^(?=---(?:\s|$))|(?<=^\.\.\.[ \t]*\r?\n)|^(?=\{)(?<=\}\r?\n)/gm;
+const DOCUMENT_START = /^(?:(?=---(?:\s|$))|(?<=^\.\.\.\r?\n)|(?=\{)(?<=\}\r?\n))/gm;
 
 /** Cuts a stream into documents without parsing it, so that most of them never need to be. */
 export function documentRanges(text: string, within?: Range): Range[] {
@@ -44,8 +45,23 @@ function tooDeep(source: Source, offset: number): Unreadable {
   return new Unreadable(source, offset, problem, 'Flatten the document, or leave the file out.');
 }
 
+function tooLarge(source: Source, offset: number, limit: string): Unreadable {
+  const problem = `The document is larger than ${limit}.`;
+  return new Unreadable(source, offset, problem, 'Split it into several documents.');
+}
+
+/** Counting tokens takes no memory, while parsing takes some hundred bytes for each. */
+function assertFewTokens(text: string, source: Source, base: number): void {
+  if (text.length <= MAX_TOKENS) return;
+  const lexemes = new Lexer().lex(text);
+  for (let count = 0; !lexemes.next().done; count += 1) {
+    if (count > MAX_TOKENS) throw tooLarge(source, base, `${MAX_TOKENS} tokens`);
+  }
+}
+
 /** Watches the depth while parsing: composing recurses, so afterwards would be too late. */
 function* tokensOf(text: string, source: Source, base: number): Generator<CST.Token> {
+  assertFewTokens(text, source, base);
   const parser = new Parser();
   for (const lexeme of new Lexer().lex(text)) {
     yield* parser.next(lexeme);
@@ -150,8 +166,7 @@ class TreeBuilder {
  */
 export function parseDocument(source: Source, range: Range, text = source.text): Node | undefined {
   if (range.end - range.start > MAX_DOCUMENT_MB * 2 ** 20) {
-    const problem = `The document is larger than ${MAX_DOCUMENT_MB} MB.`;
-    throw new Unreadable(source, range.start, problem, 'Split it into several documents.');
+    throw tooLarge(source, range.start, `${MAX_DOCUMENT_MB} MB`);
   }
   const tokens = tokensOf(text.slice(range.start, range.end), source, range.start);
   const [document] = new Composer({ uniqueKeys: false, schema: 'core' }).compose(tokens);

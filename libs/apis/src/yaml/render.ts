@@ -18,7 +18,7 @@ function isEntries(content: Content | undefined): content is Entries {
   return typeof content === 'object' && !Array.isArray(content) && !(content instanceof Field);
 }
 
-function pairsOf(entries: Entries): [string, Content][] {
+export function pairsOf(entries: Entries): [string, Content][] {
   return Object.entries(entries).filter((pair): pair is [string, Content] => pair[1] !== undefined);
 }
 

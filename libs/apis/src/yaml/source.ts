@@ -16,7 +16,13 @@ export class Source {
   /** Counted from 1. */
   lineAt(offset: number): number {
     this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)];
-    return this.lineStarts.findLastIndex((start) => start <= offset) + 1;
+    let [low, high] = [0, this.lineStarts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.lineStarts[middle] as number) <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   lineStart(offset: number): number {
