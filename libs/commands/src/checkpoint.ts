@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { cpSync, lstatSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
 import { listFiles } from '@refit/files';
 
 /** The digest of each file that git would commit, by path. */
@@ -17,6 +18,8 @@ function digestOf(path: string): string | undefined {
 export async function checkpoint(dir: string, copyTo?: string): Promise<Checkpoint> {
   const digests: Checkpoint = new Map();
   for (const path of await listFiles(dir)) {
+    // A large tree takes seconds, during which a worker must go on sending heartbeats.
+    await breathe();
     const digest = digestOf(join(dir, path));
     if (!digest) continue;
     digests.set(path, digest);

@@ -50,6 +50,7 @@ describe('a valid file', () => {
 
   it.each([
     ['CRLF', CHECKLIST.replaceAll('\n', '\r\n')],
+    ['CR alone', `# Ours\n${CHECKLIST}`.replaceAll('\n', '\r')],
     ['a BOM', `\uFEFF${CHECKLIST}`],
     ['blank lines', CHECKLIST.replaceAll('\n', '\n\n')],
     ['a quoted number', CHECKLIST.replace('approvals: 1', '"approvals": "1"')],
@@ -111,6 +112,7 @@ it.each([
   ['steps:\n  ci:\n    run:\n      - echo a: b', /:4: steps.ci.run.0 must be text. Put quotes/],
   ['steps:\n  ci:\n    env: { A-B: c }', /:3: .* name of an environment variable/],
   ['steps:\n  "a b;c":\n    run: x', /:2: .* fit for a branch name/],
+  ['steps:\n  ci-1.30:\n    run: x', /:2: .* one minor at a time/],
   ['steps:\n  - ci', ':1: steps must be a map of keys'],
   ['gate:\n  approvals: two', ':2: gate.approvals must be a whole number'],
   ['gate:\n  method: sqash', /:2: .*Did you mean "squash"/],

@@ -49,8 +49,10 @@ function offsetOf(node: unknown, [key, ...rest]: KeyPath): number | undefined {
   return offsetOf(pair?.value, rest) ?? pair?.key.range?.[0];
 }
 
-export function readDocument(text: string, path: string): YamlDocument {
-  if (Buffer.byteLength(text) > MAX_BYTES) throw tooLarge(path);
+export function readDocument(source: string, path: string): YamlDocument {
+  if (Buffer.byteLength(source) > MAX_BYTES) throw tooLarge(path);
+  // To the parser a lone CR is no line break, so a first comment would swallow the whole file.
+  const text = source.replace(/\r\n?/g, '\n');
   refuseDeepNesting(text, path);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, {

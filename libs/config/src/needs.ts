@@ -1,4 +1,4 @@
-import { BUILT_IN_STEPS, defaultNeeds } from './built-in';
+import { BUILT_IN_STEPS, defaultNeeds, isBuiltIn } from './built-in';
 import { Problem, suggest, type KeyPath } from './problem';
 import type { StepSettings } from './schema';
 
@@ -32,6 +32,16 @@ export function resolveNeeds(steps: Steps, off: string[]): void {
   for (const [id, step] of steps) {
     step.needs &&= step.needs.map((name, index) => resolve(name, ['steps', id, 'needs', index]));
     step.retires &&= resolve(step.retires, ['steps', id, 'retires']);
+  }
+}
+
+/** A jump of several minors adds steps such as `terraform-1.32`. */
+export function refuseChainIds(steps: Steps): void {
+  for (const id of steps.keys()) {
+    const base = /^(.+)-1\.\d+$/.exec(id)?.[1];
+    if (!base || !(isBuiltIn(base) || steps.has(base))) continue;
+    const message = `"${id}" is the id that ${base} gets when it moves one minor at a time.`;
+    throw new Problem(['steps', id], message, 'Give the step another id.');
   }
 }
 

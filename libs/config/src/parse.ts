@@ -3,7 +3,7 @@ import type * as z from 'zod';
 import { BUILT_IN_STEPS, isBuiltIn } from './built-in';
 import { conform } from './conform';
 import { readDocument } from './document';
-import { refuseCycles, resolveNeeds } from './needs';
+import { refuseChainIds, refuseCycles, resolveNeeds } from './needs';
 import { Problem, suggest, type KeyPath } from './problem';
 import { configSchema, jsonSchema, type StepSettings } from './schema';
 
@@ -63,6 +63,7 @@ function interpret(value: unknown): Config {
   const { steps, off } = sortSteps(data.steps);
   resolveNeeds(steps, off);
   refuseCycles(steps);
+  refuseChainIds(steps);
   // What providers offer is not what the project uses.
   const pins = { ...data.pins, ignore: [...data.pins.ignore, ...data.policy.files] };
   return { ...data, pins, steps, off };

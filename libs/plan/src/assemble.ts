@@ -1,24 +1,20 @@
 import type { Catalog } from '@refit/catalog';
 import { BUILT_IN_STEPS, defaultNeeds, isBuiltIn, type Config } from '@refit/config';
-import {
-  compareMinors,
-  plural,
-  type Action,
-  type Move,
-  type PinPlan,
-  type Plan,
-} from '@refit/model';
-import type { Minor, Step, Unsure } from '@refit/model';
+import { compareMinors } from '@refit/model';
+import type { Action, Minor, Move, PinPlan, Plan, Step } from '@refit/model';
 import { wordingOf, type Wording } from './built-in';
 import { claimMoves, type Claims } from './claims';
 import type { Facts } from './facts';
-import { inOrder, prefer } from './order';
+import { configurationNotes, skippedMinorNotes, unpublishedLine } from './notes';
+import { inOrder, orderAroundClusters } from './order';
 import { addBeforeRemoving } from './overlap';
-import { isClusterPin, oneMinorAtATime, skippedMinorNotes } from './stages';
+import { oneMinorAtATime } from './stages';
 import { configureStep, hasWork, type Draft } from './step';
 import { versionVariables } from './variables';
 
-export interface PlanInput {
+const GO_FILE = /(^|\/)go\.(mod|work)$/;
+
+interface PlanInput {
   pins: PinPlan;
   facts: Facts;
   config: Config;
@@ -37,23 +33,27 @@ function actionOf(id: string, { config, pins }: PlanInput): Action | undefined {
   return helm && { type: 'helm-repair', to: pins.to, ...helm };
 }
 
-/** The work that Refit adds by itself: conversions, Go modules and generators. */
-function builtInWork(id: string, moves: Move[], { facts, pins }: PlanInput): Partial<Step> {
-  const conversion = facts.conversions.find((one) => one.id === id);
-  if (conversion) return { task: conversion.task, files: conversion.files };
-  if (id === 'api-docs') return { run: facts.generators.apiDocs };
-  const ofModules = moves.filter(({ path }) => /(^|\/)go\.(mod|work)$/.test(path));
-  const movesModules = ofModules.length > 0;
+/** Any step that moves lines of a go.mod has `go` settle them. */
+function goWork(id: string, moves: Move[], { facts, pins, config }: PlanInput): Partial<Step> {
+  const ofModules = moves.filter(({ path }) => GO_FILE.test(path));
+  const unsettled = id === 'client-go' ? facts.unsettled : [];
+  if (ofModules.length + unsettled.length === 0) return {};
   // In a window, client-go may stay below the target.
   const reached = ofModules.flatMap(({ minors }) => minors?.to ?? []).sort(compareMinors);
-  const task = {
-    type: 'client-go',
-    to: reached.at(-1) ?? pins.window.after[0] ?? pins.to,
-  } as const;
-  if (id === 'client-go' && (movesModules || facts.unsettled.length > 0)) {
-    return { task, run: facts.generators.code, files: facts.unsettled };
-  }
-  return movesModules ? { task } : {};
+  const to = reached.at(-1) ?? pins.window.after[0] ?? pins.to;
+  return {
+    task: { type: 'client-go', to, ignore: config.pins.ignore },
+    run: id === 'client-go' ? facts.generators.code : [],
+    files: unsettled,
+  };
+}
+
+/** The work that Refit adds by itself: conversions, generators and Go modules. */
+function builtInWork(id: string, moves: Move[], input: PlanInput): Partial<Step> {
+  const { conversions, generators } = input.facts;
+  const conversion = conversions.find((one) => one.id === id);
+  if (conversion) return { task: conversion.task, files: conversion.files };
+  return id === 'api-docs' ? { run: generators.apiDocs } : goWork(id, moves, input);
 }
 
 function draftStep(id: string, moves: Move[], input: PlanInput): Draft {
@@ -84,37 +84,6 @@ function stepsCalledFor(claims: Claims, input: PlanInput): Step[] {
   return steps.map((step) => ({ ...step, needs: step.needs.filter((id) => ids.includes(id)) }));
 }
 
-/** Manifests and stored releases are converted before clusters move; what had to wait, after. */
-function orderAroundClusters(steps: Step[]): void {
-  const clusters = steps.filter(
-    ({ id, moves, action }) =>
-      action?.type === 'terraform' || (id === 'ci' && moves.length > 0) || moves.some(isClusterPin),
-  );
-  const early = steps.find(({ id }) => id === 'removed-apis');
-  const late = steps.find(({ id }) => id === 'removed-apis-deferred');
-  if (early && late) prefer(early, late, steps);
-  for (const cluster of clusters) {
-    if (early) prefer(early, cluster, steps);
-    if (late) prefer(cluster, late, steps);
-  }
-}
-
-function unpublishedLine({ path, line, from, to }: Move): Unsure {
-  const reason = `published twin of a dev_ key: change ${from} to ${to} at the next release, or add the step publish to refit.yaml`;
-  return { path, line, reason };
-}
-
-function notesOn({ byStep }: Claims, config: Config): string[] {
-  const off = config.off.flatMap((id) => {
-    const left = byStep.get(id)?.length;
-    return left ? [`The step ${id} is turned off, which leaves ${plural(left, 'pin')}.`] : [];
-  });
-  const unmatched = [...config.steps]
-    .filter(([id, { paths }]) => paths && !byStep.has(id) && !id.startsWith('removed-apis'))
-    .map(([id]) => `The paths of ${id} hold no pin to move.`);
-  return [...off, ...unmatched];
-}
-
 /** The plan, as a pure function of what was read. */
 export function assemblePlan(input: PlanInput): Plan {
   const { pins, facts, config, catalog, staged } = input;
@@ -131,7 +100,7 @@ export function assemblePlan(input: PlanInput): Plan {
     unsure: [...pins.unsure, ...claims.unpublished.map(unpublishedLine), ...facts.unconverted],
     notes: [
       ...pins.notes,
-      ...notesOn(claims, config),
+      ...configurationNotes(claims, facts, config),
       ...overlapNotes,
       ...skippedMinorNotes(steps),
     ],

@@ -1,4 +1,5 @@
-import { basename } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import type { Config } from '@refit/config';
 import { listFiles } from '@refit/files';
 import { minorNumber, type PinPlan } from '@refit/model';
@@ -17,6 +18,8 @@ export interface Facts extends Conversions {
   generators: Generators;
   /** The go.mod files whose pins have moved while their go.sum has not. */
   unsettled: string[];
+  /** The folders that `terraform` keys name, and that are not there. */
+  missingFolders: string[];
 }
 
 /** So it is after `apply --pins-only`, or when `go` failed: the next run must finish the job. */
@@ -46,6 +49,9 @@ export async function readFacts(
   return {
     ...conversions,
     generators: chooseGenerators(readMakeTargets(dir, own), own),
+    missingFolders: [...config.steps.values()]
+      .flatMap(({ terraform }) => terraform ?? [])
+      .filter((folder) => !existsSync(join(dir, folder))),
     unsettled: own.filter((path) => isUnsettled(dir, path, pins)),
   };
 }

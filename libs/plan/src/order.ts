@@ -1,4 +1,5 @@
 import type { Step } from '@refit/model';
+import { isClusterPin } from './stages';
 
 /** Each step after those that it needs, and otherwise in the order given. */
 export function inOrder(steps: Step[]): Step[] {
@@ -23,7 +24,25 @@ function withAllNeeds(id: string, steps: Step[]): Set<string> {
 }
 
 /** Makes `later` wait for `earlier`, unless the configuration has put them the other way round. */
-export function prefer(earlier: Step, later: Step, steps: Step[]): void {
+function prefer(earlier: Step, later: Step, steps: Step[]): void {
   if (later.needs.includes(earlier.id) || withAllNeeds(earlier.id, steps).has(later.id)) return;
   later.needs.push(earlier.id);
+}
+
+function movesClusters({ id, moves, action }: Step): boolean {
+  if (id === 'ci') return moves.length > 0;
+  return action?.type === 'terraform' || moves.some(isClusterPin);
+}
+
+/** Manifests are converted before clusters move, and what had to wait for the clusters, after. */
+export function orderAroundClusters(steps: Step[]): void {
+  const early = steps.find(({ id }) => id === 'removed-apis');
+  const late = steps.find(({ id }) => id === 'removed-apis-deferred');
+  const edits = steps.filter(movesClusters);
+  const rollouts = steps.filter(
+    ({ after, needs }) => after.length > 0 && edits.some(({ id }) => needs.includes(id)),
+  );
+  if (early && late) prefer(early, late, steps);
+  if (early) edits.forEach((step) => prefer(early, step, steps));
+  if (late) [...edits, ...rollouts].forEach((step) => prefer(step, late, steps));
 }

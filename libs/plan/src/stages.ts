@@ -50,20 +50,3 @@ export function oneMinorAtATime(step: Step, pins: PinPlan, catalog: Catalog): St
     };
   });
 }
-
-/** Warns of Terraform that is applied once, after a chain has taken its modules past a minor. */
-export function skippedMinorNotes(steps: Step[]): string[] {
-  function isChained(id: string): boolean {
-    return steps.some((step) => step.id === `${id}-${step.env.REFIT_TO}`);
-  }
-  return steps
-    .filter(({ action, moves }) => action?.type === 'terraform' && moves.length === 0)
-    .flatMap(({ id, needs }) =>
-      needs
-        .filter(isChained)
-        .map(
-          (need) =>
-            `${id} applies only after ${need} has moved several minors. If its cluster's version is set there, add those files to its paths.`,
-        ),
-    );
-}

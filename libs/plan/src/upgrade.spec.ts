@@ -40,7 +40,7 @@ it('has the built-in steps that the repository calls for', async () => {
     'api-docs < client-go doc-links',
   ]);
   expect(stepOf(planned, 'api-docs').run).toEqual(['make gen-api-docs']);
-  expect(stepOf(planned, 'client-go').task).toEqual({ type: 'client-go', to: '1.30' });
+  expect(stepOf(planned, 'client-go').task).toMatchObject({ type: 'client-go', to: '1.30' });
   expect((await plan({ 'README.md': 'Hello\n' })).steps).toEqual([]);
 });
 
@@ -98,6 +98,17 @@ it('drops a step that is turned off, and says what that leaves', async () => {
   const planned = await plan(PROJECT, 'steps: { client-go: false }');
   expect(outline(planned)).toContain('api-docs < doc-links');
   expect(planned.notes).toContain('The step client-go is turned off, which leaves 1 pin.');
+});
+
+it('points out paths and folders that lead nowhere', async () => {
+  const { notes } = await plan(
+    PROJECT,
+    'steps: { e2e: { paths: infra/e3e, terraform: infra/e3e } }',
+  );
+  expect(notes).toEqual([
+    'The paths of e2e hold no pin to move.',
+    'The Terraform folder infra/e3e does not exist.',
+  ]);
 });
 
 it('keeps an idle built-in step that another needs', async () => {
@@ -205,6 +216,12 @@ spec:
       },
     ]);
     expect(planned.unsure).toEqual([]);
+  });
+
+  it('wait also for the step that recreates a cluster', async () => {
+    const config = 'steps: { recreate: { needs: terraform, after: make cluster } }';
+    const planned = await plan({ ...manifests, 'main.tf': eks('1.20') }, config, options);
+    expect(stepOf(planned, 'removed-apis-deferred').needs).toContain('recreate');
   });
 
   it('are reported where part of the new window lacks the new API', async () => {

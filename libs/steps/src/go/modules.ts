@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { posix, resolve } from 'node:path';
 import { listFiles } from '@refit/files';
+import { pathMatcher } from '@refit/plan';
 import type { Shell } from '../shell';
 
 const FOREIGN = /(^|\/)(vendor|third[_-]party|node_modules|testdata)\//;
+const REPLACED_BY_FOLDER = /=>\s*"?\.\.?(\/|\s|"|$)/;
 
 interface Version {
   Path: string;
@@ -52,10 +54,12 @@ function folderAt(dir: string, path: string): string {
 }
 
 async function readModules(shell: Shell, named: string[]): Promise<GoModule[]> {
+  const { task } = shell.step;
+  const isIgnored = pathMatcher((task?.type === 'client-go' && task.ignore) || []);
   const files = (await listFiles(shell.context.dir)).filter(
     (path) =>
       /go\.(mod|work)$/.test(path) &&
-      (named.includes(path) || !FOREIGN.test(path)) &&
+      (named.includes(path) || !(FOREIGN.test(path) || isIgnored(path))) &&
       existsSync(resolve(shell.context.dir, path)),
   );
   const workspaces = new Map<string, string>();
@@ -66,8 +70,9 @@ async function readModules(shell: Shell, named: string[]): Promise<GoModule[]> {
   const modules: GoModule[] = [];
   for (const dir of foldersHolding('go.mod', files)) {
     // A go.mod that the step does not touch may be a template, which is no reason to fail.
-    const isNamed = named.includes(posix.join(dir, 'go.mod'));
-    if (!isNamed && !(await mentionsFolder(shell, dir)) && !workspaces.has(dir)) continue;
+    const path = posix.join(dir, 'go.mod');
+    const text = await readFile(resolve(shell.context.dir, path), 'utf8');
+    if (!named.includes(path) && !workspaces.has(dir) && !REPLACED_BY_FOLDER.test(text)) continue;
     const { Replace } = await readGoFile(shell, dir, 'mod');
     const local = (Replace ?? []).filter(({ New }) => !New.Version);
     const neighbours = local.map(({ New }) => folderAt(dir, New.Path));
@@ -76,10 +81,15 @@ async function readModules(shell: Shell, named: string[]): Promise<GoModule[]> {
   return modules;
 }
 
-async function mentionsFolder(shell: Shell, dir: string): Promise<boolean> {
-  return /=>\s*"?\.\.?(\/|\s|"|$)/.test(
-    await readFile(resolve(shell.context.dir, dir, 'go.mod'), 'utf8'),
-  );
+function neighboursFirst(modules: GoModule[]): GoModule[] {
+  const seen = new Set<GoModule>();
+  function visit(module: GoModule): GoModule[] {
+    if (seen.has(module)) return [];
+    seen.add(module);
+    const neighbours = modules.filter(({ dir }) => module.neighbours.includes(dir));
+    return [...neighbours.flatMap(visit), module];
+  }
+  return modules.flatMap(visit);
 }
 
 /**
@@ -102,12 +112,5 @@ export async function affectedModules(shell: Shell): Promise<GoModule[]> {
       if (sharesWorkspace || other.neighbours.includes(dir)) affected.add(other);
     }
   }
-  const seen = new Set<GoModule>();
-  function withNeighboursFirst(module: GoModule): GoModule[] {
-    if (seen.has(module)) return [];
-    seen.add(module);
-    const neighbours = [...affected].filter(({ dir }) => module.neighbours.includes(dir));
-    return [...neighbours.flatMap(withNeighboursFirst), module];
-  }
-  return [...affected].flatMap(withNeighboursFirst);
+  return neighboursFirst([...affected]);
 }

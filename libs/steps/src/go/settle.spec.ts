@@ -49,13 +49,16 @@ it('tidies, vendors and builds a module, and the one that replaces it with a fol
     ),
     'tool/main.go': PROGRAM,
     'tool/vendor/modules.txt': '',
+    'refit.yaml': 'pins: { ignore: frozen }',
+    'frozen/go.mod': goMod('project/frozen', 'replace project/lib => ../'),
+    'frozen/main.go': PROGRAM,
     'template/go.mod': 'module {{ .Name }} {{ .More }}\n',
   });
   await upgrade(dir);
   expect(read(dir, 'go.sum')).toContain(`k8s.io/client-go ${clientGo} `);
   expect(read(dir, 'tool/vendor/modules.txt')).toContain(`# k8s.io/client-go ${clientGo}\n`);
   expect(go(join(dir, 'tool'), 'mod', 'tidy', '-diff')).toBe('');
-  expect(git(dir, 'status', '--porcelain')).not.toContain('tool/tool');
+  expect(git(dir, 'status', '--porcelain')).not.toMatch(/tool\/tool|frozen/);
 });
 
 it('settles a vendored workspace, and raises its go line', async () => {

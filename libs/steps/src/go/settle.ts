@@ -74,6 +74,7 @@ export async function settleModules(to: Minor, shell: Shell, outcome: Outcome): 
   }
   const failure = shell.results.find(({ ok }) => !ok);
   if (!failure) return;
+  outcome.notes.push('To leave a Go module out, add its folder to pins.ignore in refit.yaml.');
   await buildModules(shell, settled);
   throw new CommandFailed(failure);
 }

@@ -1,0 +1,41 @@
+import type { Config } from '@refit/config';
+import { plural, type Move, type Step, type Unsure } from '@refit/model';
+import type { Claims } from './claims';
+import type { Facts } from './facts';
+
+export function unpublishedLine({ path, line, from, to }: Move): Unsure {
+  const reason = `published twin of a dev_ key: change ${from} to ${to} at the next release, or add the step publish to refit.yaml`;
+  return { path, line, reason };
+}
+
+/** Points out settings that have no effect, or leave something undone. */
+export function configurationNotes({ byStep }: Claims, facts: Facts, config: Config): string[] {
+  const off = config.off.flatMap((id) => {
+    const left = byStep.get(id)?.length;
+    return left ? [`The step ${id} is turned off, which leaves ${plural(left, 'pin')}.`] : [];
+  });
+  const unmatched = [...config.steps]
+    .filter(([id, { paths }]) => paths && !byStep.has(id) && !id.startsWith('removed-apis'))
+    .map(([id]) => `The paths of ${id} hold no pin to move.`);
+  const missing = facts.missingFolders.map(
+    (folder) => `The Terraform folder ${folder} does not exist.`,
+  );
+  return [...off, ...unmatched, ...missing];
+}
+
+/** Warns of Terraform that is applied once, after a chain has taken its modules past a minor. */
+export function skippedMinorNotes(steps: Step[]): string[] {
+  function isChained(id: string): boolean {
+    return steps.some((step) => step.id === `${id}-${step.env.REFIT_TO}`);
+  }
+  return steps
+    .filter(({ action, moves }) => action?.type === 'terraform' && moves.length === 0)
+    .flatMap(({ id, needs }) =>
+      needs
+        .filter(isChained)
+        .map(
+          (need) =>
+            `${id} applies only after ${need} has moved several minors. If its cluster's version is set there, add those files to its paths.`,
+        ),
+    );
+}
