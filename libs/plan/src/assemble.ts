@@ -76,7 +76,8 @@ function stepsCalledFor(claims: Claims, input: PlanInput): Step[] {
     ...needs,
     retires,
   ]);
-  const steps = [...new Set([...BUILT_IN_STEPS, ...config.steps.keys()])]
+  const upToPublish = [...BUILT_IN_STEPS, ...config.steps.keys()].filter((id) => id !== 'publish');
+  const steps = [...new Set(upToPublish), 'publish']
     .filter((id) => !config.off.includes(id))
     .map((id) => configureStep(draftStep(id, claims.byStep.get(id) ?? [], input), config))
     .filter((step) => hasWork(step) || !isBuiltIn(step.id) || named.includes(step.id));

@@ -85,9 +85,9 @@ export class Shell {
     if (!result.ok) this.keep(result);
   }
 
-  /** What a program prints as JSON. That is neither masked nor logged, so it must not be shown. */
-  async query<T>(part: Part, argv: string[], options: Options = {}): Promise<T> {
-    const file = join(this.scratch, 'reply.json');
+  /** What a program prints. That is neither masked nor logged, so it must not be shown. */
+  async capture(part: Part, argv: string[], options: Options = {}): Promise<string> {
+    const file = join(this.scratch, 'captured');
     const redirected = ['bash', '-c', '"${@:2}" > "$1"', 'bash', file, ...argv];
     const result = await this.attempt(part, redirected, { ...options, log: () => undefined });
     if (!result.ok) {
@@ -96,7 +96,12 @@ export class Shell {
         command: result.command.replace(redirected.join(' '), argv.join(' ')),
       });
     }
-    return JSON.parse(await readFile(file, 'utf8')) as T;
+    return readFile(file, 'utf8');
+  }
+
+  /** Like `capture`, for JSON. */
+  async query<T>(part: Part, argv: string[], options?: Options): Promise<T> {
+    return JSON.parse(await this.capture(part, argv, options)) as T;
   }
 
   /** Runs `work` until a command fails. The failure is in `results`. */

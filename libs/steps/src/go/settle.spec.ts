@@ -28,13 +28,13 @@ function go(dir, ...args) {
   return execaSync('go', args, { cwd: dir }).stdout;
 }
 
-async function clientGoStep(dir) {
-  const { steps } = await planUpgrade(dir, { to: '1.34', catalog });
+async function clientGoStep(dir, to = '1.34') {
+  const { steps } = await planUpgrade(dir, { to, catalog });
   return { ...steps.find(({ id }) => id === 'client-go'), retries: 0 };
 }
 
-async function upgrade(dir) {
-  const outcome = await carryOut(await clientGoStep(dir), { dir, catalog });
+async function upgrade(dir, to) {
+  const outcome = await carryOut(await clientGoStep(dir, to), { dir, catalog });
   expect(outcome.commands.filter(({ ok }) => !ok)).toEqual([]);
   return outcome;
 }
@@ -90,6 +90,22 @@ replace k8s.io/client-go => k8s.io/client-go v0.33.4\n`,
   const modules = go(dir, 'list', '-m', 'k8s.io/client-go', 'sigs.k8s.io/controller-runtime');
   expect(modules).toContain(`=> k8s.io/client-go ${clientGo}\n`);
   expect(modules).toContain(`controller-runtime ${controllerRuntime}`);
+});
+
+it('takes along a lockstep module that an old go.mod does not list', async () => {
+  const dir = repository({
+    'go.mod': `module project/lib\n\ngo 1.15\n
+require k8s.io/apimachinery v0.19.12
+require project/dependency v0.0.0
+replace project/dependency => ./third_party/dependency\n`,
+    'lib.go': 'package lib\n\nimport _ "project/dependency"\n',
+    'third_party/dependency/go.mod':
+      'module project/dependency\n\nrequire k8s.io/client-go v0.19.12\n',
+    'third_party/dependency/a.go':
+      'package dependency\n\nimport _ "k8s.io/client-go/util/homedir"\n',
+  });
+  await upgrade(dir, '1.20');
+  expect(go(dir, 'list', '-m', 'k8s.io/client-go')).toMatch(' v0.20.');
 });
 
 it('settles and builds the other modules when one fails', async () => {

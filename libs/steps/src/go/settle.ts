@@ -5,7 +5,7 @@ import { CommandFailed, type Shell } from '../shell';
 import { buildModules } from './build';
 import { lockstepOf, missingReplacements, strays, wantedVersions } from './lockstep';
 import { affectedModules, isVendored, readGoFile, workspaceVariable } from './modules';
-import type { GoModule } from './modules';
+import type { GoFile, GoModule } from './modules';
 import { blameToolchain, checkToolchain } from './toolchain';
 
 async function go(shell: Shell, args: string[], cwd: string, workspace?: string): Promise<void> {
@@ -21,6 +21,15 @@ function goLineNote(path: string, before = '1.0', after = '1.0'): string[] {
   ];
 }
 
+/** Before Go 1.17, a go.mod need not list the lockstep modules that its dependencies bring in. */
+async function withUnlisted(file: GoFile, dir: string, shell: Shell): Promise<GoFile> {
+  if (semver.gte(semver.coerce(file.Go) ?? '1.16.0', '1.17.0')) return file;
+  const argv = ['go', 'list', '-m', '-e', '-mod=mod', '-f={{.Path}} {{.Version}}', 'all'];
+  const listed = await shell.capture('run', argv, { cwd: dir, env: workspaceVariable(shell) });
+  const modules = [...listed.matchAll(/^(\S+) (v\S+)$/gm)];
+  return { ...file, Require: modules.map(([, Path = '', Version]) => ({ Path, Version })) };
+}
+
 async function settleModule(module: GoModule, to: Minor, shell: Shell): Promise<string[]> {
   const { dir, workspace } = module;
   const { catalog } = shell.context;
@@ -30,18 +39,22 @@ async function settleModule(module: GoModule, to: Minor, shell: Shell): Promise<
   // Alone, a module of a workspace cannot find the packages of its siblings. The build can.
   const tidy = workspace ? ['mod', 'tidy', '-e'] : ['mod', 'tidy'];
 
+  /** Moves the lockstep modules that some dependency brings in at an older minor. */
+  async function catchUp(): Promise<boolean> {
+    const file = await withUnlisted(await readGoFile(shell, dir, 'mod'), dir, shell);
+    const { behind } = strays(file, lockstep, catalog);
+    if (behind.length > 0) await go(shell, ['get', ...behind], dir);
+    return behind.length > 0;
+  }
+
   const replacements = missingReplacements(before, lockstep, catalog);
   if (replacements.length > 0) await go(shell, ['mod', 'edit', ...replacements], dir);
   const wanted = wantedVersions(before, lockstep, catalog);
   if (wanted.length > 0) await go(shell, ['get', ...wanted], dir);
+  await catchUp();
   await go(shell, tidy, dir);
-
-  // Tidying may bring in a lockstep module at the older version that some dependency asks for.
-  const late = strays(await readGoFile(shell, dir, 'mod'), lockstep, catalog).behind;
-  if (late.length > 0) {
-    await go(shell, ['get', ...late], dir);
-    await go(shell, tidy, dir);
-  }
+  // Tidying may bring in another.
+  if (await catchUp()) await go(shell, tidy, dir);
   if (dir !== workspace && isVendored(shell, dir)) await go(shell, ['mod', 'vendor'], dir);
 
   const after = await readGoFile(shell, dir, 'mod');
