@@ -33,8 +33,9 @@ export interface OwnershipChange {
   after: ManagedFieldsEntry;
 }
 
+/** Helm goes by its program's file name, which may be `helm4` or `helm.exe`. */
 function isHelms({ manager, operation }: ManagedFieldsEntry): boolean {
-  return operation === 'Apply' && manager === HELM;
+  return operation === 'Apply' && Boolean(manager?.startsWith(HELM));
 }
 
 function manifestsIn(document: string): Manifest[] {
@@ -83,7 +84,7 @@ async function changeFor(
   if (!path || !live || before?.apiVersion === manifest.apiVersion) return undefined;
   const applied = await cluster.dryRunApply(path, asApplied(manifest, release), PROBE);
   const probe = applied.metadata.managedFields?.find(({ manager }) => manager === PROBE);
-  const after = { ...probe, manager: HELM };
+  const after = { ...probe, manager: before?.manager ?? HELM };
   return { title: `${manifest.kind} ${manifest.metadata?.name}`, path, before, after };
 }
 

@@ -88,9 +88,10 @@ const RELEASES = [
 
 let cluster: Cluster;
 
-function helm({ binary, driver }: (typeof RELEASES)[number], ...args: string[]) {
+function helm({ name, binary, driver }: (typeof RELEASES)[number], ...args: string[]) {
   const env = { KUBECONFIG: cluster.kubeconfig, HELM_DRIVER: driver, HOME: folder() };
-  return execa(program(binary), args, { env, reject: false });
+  const argv0 = name === 'four' ? 'helm4' : 'helm';
+  return execa(program(binary), args, { env, argv0, reject: false });
 }
 
 function refitHelm(args: string[], env = {}) {
@@ -220,6 +221,25 @@ test('a record that changed after it was read is not overwritten', async () => {
 
   await expect(writeRevision(connection, seen!, 'bGF0ZQ==')).rejects.toMatchObject({ status: 409 });
   expect((await get(path)).data.release).toBe(seen!.data);
+});
+
+test('a successor that the cluster lacks is waited for, and a listed Secret is not shown', async () => {
+  const items = [
+    { apiVersion: 'batch/v1beta1', kind: 'CronJob', metadata: { name: 'sweep' } },
+    { apiVersion: 'v1', kind: 'Secret', stringData: { password: PASSWORD } },
+  ];
+  const manifest = `${JSON.stringify({ apiVersion: 'v1', kind: 'List', items })}
+---
+apiVersion: flowcontrol.apiserver.k8s.io/v1beta2
+kind: FlowSchema
+metadata: { name: bulk }
+`;
+  await store('early', 'early', gzipSync(JSON.stringify({ manifest })));
+  const { exitCode, stdout } = await refitHelm(['early', '-n', 'early', '--to', '1.29', '--write']);
+  expect(exitCode).toBe(1);
+  expect(stdout).toContain('CronJob sweep: batch/v1beta1 -> batch/v1');
+  expect(stdout).toMatch(/needs a person: .*FlowSchema.*1\.25 does not serve/);
+  expect(stdout).not.toContain(PASSWORD);
 });
 
 describe.each(RELEASES)('$binary with the $driver driver', (release) => {

@@ -17,7 +17,7 @@ export interface RepairOptions extends Selection {
 }
 
 export interface Repair {
-  /** The diff, without secrets, and then `left`. */
+  /** The diff, without secrets. */
   text: string;
   /** Every release that was looked at, with the revisions that were, or would be, converted. */
   releases: { name: string; namespace: string; revisions: number[] }[];
@@ -74,16 +74,15 @@ export async function repairReleases(options: RepairOptions): Promise<Repair> {
   const isWritten = options.write && due.length > 0;
   const backup = isWritten ? await saveBackup(cluster.server, due, options.backup) : undefined;
   if (backup) await carryOut(cluster, due, backup);
-  const left = [...skipped, ...plans.flatMap((plan) => findingsOf(plan, 'left'))];
-  const paragraphs = [...due.flatMap(diffOf), ...left.map((reason) => `needs a person: ${reason}`)];
   return {
-    text: paragraphs.join('\n\n') || `No stored release has anything to convert for ${to}.`,
+    text:
+      due.flatMap(diffOf).join('\n\n') || `No stored release has anything to convert for ${to}.`,
     releases: plans.map(({ name, namespace, records }) => ({
       name,
       namespace,
       revisions: records.map(({ revision }) => revision.number),
     })),
-    left,
+    left: [...skipped, ...plans.flatMap((plan) => findingsOf(plan, 'left'))],
     warnings: [
       ...(isPast
         ? [`The cluster runs ${present}. APIs removed after ${to} were not looked for.`]

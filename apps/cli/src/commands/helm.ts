@@ -29,7 +29,7 @@ function paintChange(line: string): string {
 }
 
 function describeRepair(repair: Repair): string {
-  const { text, warnings, backup } = repair;
+  const { text, left, warnings, backup } = repair;
   const due = extent(repair);
   const ending = backup
     ? `Converted ${due}. To undo it: refit helm --restore ${backup}`
@@ -37,6 +37,7 @@ function describeRepair(repair: Repair): string {
   return [
     ...text.split('\n').map(paintChange),
     ...warnings.map((warning) => printable(`warning: ${warning}`)),
+    ...left.map((reason) => printable(`needs a person: ${reason}`)),
     ...(due ? ['', printable(ending)] : []),
   ].join('\n');
 }
