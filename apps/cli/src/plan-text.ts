@@ -55,6 +55,7 @@ function describeStep(step: Step, index: number): string {
     ...labelled('wait', wait?.date && `until ${wait.date}`),
     ...labelled('wait', wait?.command),
     ...step.moves.map(describeMove),
+    ...(task?.type === 'client-go' ? task.generators.map(describeMove) : []),
     ...labelled('refit', task && describeTask(task, step.files)),
     ...(['setup', 'run', 'verify', 'teardown'] as const).flatMap((part) =>
       step[part].flatMap((command) => labelled(part, command)),

@@ -20,8 +20,8 @@ export interface Promotion {
 
 /** Work in the tree that Refit does itself, after the pins and before `run`. */
 export type Task =
-  /** Settles the Go modules whose go.mod is among the step's `files`. */
-  | { type: 'client-go'; to: Minor; ignore?: string[] }
+  /** Settles the Go modules whose go.mod is among the step's `files`, and moves `generators`. */
+  | { type: 'client-go'; to: Minor; ignore: string[]; generators: Move[] }
   /** Converts off what `to` removes, but only to APIs that `servedBy` already serves. */
   | { type: 'removed-apis'; to: Minor; servedBy: Minor; paths: string[]; ignore?: string[] }
   | { type: 'promote'; promotion: Promotion };

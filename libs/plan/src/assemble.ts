@@ -4,12 +4,13 @@ import { compareMinors } from '@refit/model';
 import type { Action, Minor, Move, PinPlan, Plan, Step } from '@refit/model';
 import { wordingOf, type Wording } from './built-in';
 import { claimMoves, type Claims } from './claims';
+import { controllerGenMoves } from './controller-gen';
 import type { Facts } from './facts';
 import { configurationNotes, skippedMinorNotes, unpublishedLine } from './notes';
 import { inOrder, orderAroundClusters } from './order';
 import { addBeforeRemoving } from './overlap';
 import { oneMinorAtATime } from './stages';
-import { configureStep, hasWork, type Draft } from './step';
+import { configureStep, filesOf, hasWork, type Draft } from './step';
 import { versionVariables } from './variables';
 
 const GO_FILE = /(^|\/)go\.(mod|work)$/;
@@ -34,17 +35,22 @@ function actionOf(id: string, { config, pins }: PlanInput): Action | undefined {
 }
 
 /** Any step that moves lines of a go.mod has `go` settle them. */
-function goWork(id: string, moves: Move[], { facts, pins, config }: PlanInput): Partial<Step> {
+function goWork(id: string, moves: Move[], input: PlanInput): Partial<Step> {
+  const { facts, pins, config, catalog } = input;
   const ofModules = moves.filter(({ path }) => GO_FILE.test(path));
   const unsettled = id === 'client-go' ? facts.unsettled : [];
   if (ofModules.length + unsettled.length === 0) return {};
   // In a window, client-go may stay below the target.
   const reached = ofModules.flatMap(({ minors }) => minors?.to ?? []).sort(compareMinors);
   const to = reached.at(-1) ?? pins.window.after[0] ?? pins.to;
+  const run = id === 'client-go' ? (config.steps.get(id)?.run ?? facts.generators.code) : [];
+  // A newer generator with its old output would fail the project's CI.
+  const generators =
+    run.length > 0 ? controllerGenMoves(facts.controllerGen, catalog.releases[to]) : [];
   return {
-    task: { type: 'client-go', to, ignore: config.pins.ignore },
-    run: id === 'client-go' ? facts.generators.code : [],
-    files: unsettled,
+    task: { type: 'client-go', to, ignore: config.pins.ignore, generators },
+    run,
+    files: [...unsettled, ...filesOf(generators)],
   };
 }
 

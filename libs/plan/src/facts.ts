@@ -4,6 +4,7 @@ import type { Config } from '@refit/config';
 import { listFiles } from '@refit/files';
 import { minorNumber, type PinPlan } from '@refit/model';
 import { pathMatcher } from './claims';
+import { findControllerGen, type GeneratorPin } from './controller-gen';
 import { findConversions, type Conversions } from './conversions';
 import { chooseGenerators, type Generators } from './generators';
 import { readMakeTargets } from './makefiles';
@@ -16,6 +17,7 @@ const K8S_REQUIREMENT =
 /** What the plan needs to know of a repository besides its pins. */
 export interface Facts extends Conversions {
   generators: Generators;
+  controllerGen: GeneratorPin[];
   /** The go.mod files whose pins have moved while their go.sum has not. */
   unsettled: string[];
   /** The folders that `terraform` keys name, and that are not there. */
@@ -49,6 +51,7 @@ export async function readFacts(
   return {
     ...conversions,
     generators: chooseGenerators(readMakeTargets(dir, own), own),
+    controllerGen: findControllerGen(dir, own),
     missingFolders: [...config.steps.values()]
       .flatMap(({ terraform }) => terraform ?? [])
       .filter((folder) => !existsSync(join(dir, folder))),

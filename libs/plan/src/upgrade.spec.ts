@@ -125,6 +125,34 @@ it('gives the same steps on a later base, from the same pins', async () => {
   expect(await planUpgrade(dir, { ...options, pins })).toEqual(first);
 });
 
+describe("a makefile's controller-gen", () => {
+  const generate = 'generate:\n\t$(CONTROLLER_GEN) object\n';
+
+  async function movesFor(Makefile) {
+    const planned = await plan({ 'go.mod': PROJECT['go.mod'], Makefile });
+    return stepOf(planned, 'client-go').task.generators.map(({ from, to }) => `${from} ${to}`);
+  }
+
+  it.each([
+    ['CONTROLLER_TOOLS_VERSION ?= v0.14.0\r', ['v0.14.0 v0.15.0']],
+    ['controller_gen_ver := "0.9.2"', ['0.9.2 0.15.0']],
+    [
+      'tools:\n\tgo install sigs.k8s.io/controller-tools/cmd/controller-gen@v0.14.0',
+      ['v0.14.0 v0.15.0'],
+    ],
+    ['CONTROLLER_TOOLS_VERSION ?= v0.16.1', []],
+    ['CONTROLLER_TOOLS_VERSION ?= v0.14.1-0.20240101000000-0123456789ab', []],
+    ['CONTROLLER_TOOLS_VERSION ?= v0.14.0 # refit: ignore', []],
+    ['# CONTROLLER_TOOLS_VERSION ?= v0.14.0', []],
+  ])('in %j follows client-go, never backwards', async (line, expected) => {
+    expect(await movesFor(`${line}\n${generate}`)).toEqual(expected);
+  });
+
+  it('stays where no generator will run', async () => {
+    expect(await movesFor('CONTROLLER_TOOLS_VERSION ?= v0.14.0\n')).toEqual([]);
+  });
+});
+
 describe('published twins of dev_ keys', () => {
   const site = { 'site/config.toml': 'supported_k8s = "1.29"\ndev_supported_k8s = "1.29"\n' };
 

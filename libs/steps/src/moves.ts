@@ -60,3 +60,17 @@ export async function makeMoves(dir: string, moves: Move[]): Promise<Edits> {
   }
   return edits;
 }
+
+/** Makes moves that were planned on this very tree, and so are known by their lines. */
+export async function moveInLines(dir: string, moves: Move[]): Promise<Move[]> {
+  const moved: Move[] = [];
+  for (const move of moves) {
+    const lines = (await readOwnText(dir, move.path)).split('\n');
+    const old = lines[move.line - 1];
+    if (!old?.includes(move.from)) continue;
+    const edited = lines.with(move.line - 1, old.replace(move.from, move.to));
+    await writeWhole(join(dir, move.path), edited.join('\n'));
+    moved.push(move);
+  }
+  return moved;
+}

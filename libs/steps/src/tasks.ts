@@ -1,6 +1,7 @@
 import { relative, resolve } from 'node:path';
 import { plural, type Outcome, type Promotion, type Task } from '@refit/model';
 import { settleModules } from './go/settle';
+import { moveInLines } from './moves';
 import type { Shell } from './shell';
 
 async function convertApis(
@@ -32,9 +33,10 @@ async function promoteCrds(promotion: Promotion, shell: Shell, outcome: Outcome)
 }
 
 /** Does the work that Refit knows by itself, and adds to `outcome` what came of it. */
-export function performTask(task: Task, shell: Shell, outcome: Outcome): Promise<void> {
+export async function performTask(task: Task, shell: Shell, outcome: Outcome): Promise<void> {
   switch (task.type) {
     case 'client-go':
+      outcome.moved.push(...(await moveInLines(shell.context.dir, task.generators)));
       return settleModules(task.to, shell, outcome);
     case 'removed-apis':
       return convertApis(task, shell.context.dir, outcome);

@@ -55,7 +55,7 @@ function folderAt(dir: string, path: string): string {
 
 async function readModules(shell: Shell, named: string[]): Promise<GoModule[]> {
   const { task } = shell.step;
-  const isIgnored = pathMatcher((task?.type === 'client-go' && task.ignore) || []);
+  const isIgnored = pathMatcher(task?.type === 'client-go' ? task.ignore : []);
   const files = (await listFiles(shell.context.dir)).filter(
     (path) =>
       /go\.(mod|work)$/.test(path) &&

@@ -6,7 +6,7 @@ import { git, read, repository, writeFiles } from '@refit/testbed';
 import { execaSync } from 'execa';
 import { carryOut, verifyStep } from '..';
 
-const { clientGo, controllerRuntime } = catalog.releases['1.34'];
+const { clientGo, controllerRuntime, controllerTools } = catalog.releases['1.34'];
 
 const REQUIRE_K8S = 'require (\n\tk8s.io/apimachinery v0.33.4\n\tk8s.io/client-go v0.33.4\n)\n';
 const LIBRARY = `package lib
@@ -76,7 +76,7 @@ it('settles a vendored workspace, and raises its go line', async () => {
   expect(notes).toEqual([expect.stringContaining('lib/go.mod now asks for Go 1.24.0, not 1.22')]);
 });
 
-it('follows replace lines, and takes controller-runtime along', async () => {
+it('follows replace lines, and takes controller-runtime and controller-gen along', async () => {
   const dir = repository({
     'go.mod': goMod(
       'project/lib',
@@ -84,12 +84,15 @@ it('follows replace lines, and takes controller-runtime along', async () => {
 replace k8s.io/client-go => k8s.io/client-go v0.33.4\n`,
     ),
     'lib.go': LIBRARY,
+    Makefile:
+      'CONTROLLER_GEN_VERSION = v0.18.0\ngenerate:\n\techo controller-gen $(CONTROLLER_GEN_VERSION) > made\n',
     'hub.go': 'package lib\n\nimport _ "sigs.k8s.io/controller-runtime/pkg/conversion"\n',
   });
   await upgrade(dir);
   const modules = go(dir, 'list', '-m', 'k8s.io/client-go', 'sigs.k8s.io/controller-runtime');
   expect(modules).toContain(`=> k8s.io/client-go ${clientGo}\n`);
   expect(modules).toContain(`controller-runtime ${controllerRuntime}`);
+  expect(read(dir, 'made')).toBe(`controller-gen ${controllerTools}\n`);
 });
 
 it('takes along a lockstep module that an old go.mod does not list', async () => {
