@@ -1,1 +1,3 @@
-export {};
+export { parseListen } from './listen';
+export { ServedList, type Entry } from './served';
+export { runWorker } from './worker';

@@ -1,20 +1,6 @@
-import { join } from 'node:path';
 import { afterAll } from '@jest/globals';
-import { folder, removeFolders } from './folders';
-import { pathWithPrograms } from './programs';
+import { removeFolders } from './folders';
+import { isolate } from './isolate';
 
-// No test may reach a developer's own forge, cluster or Temporal namespace, nor the internet.
-for (const name of Object.keys(process.env)) {
-  if (/^(TEMPORAL|REFIT|GITHUB|GH|GITEA)_|^FORCE_COLOR$/.test(name)) delete process.env[name];
-}
-const home = folder();
-Object.assign(process.env, {
-  PATH: pathWithPrograms(),
-  REFIT_HOME: home,
-  REFIT_OFFLINE: '1',
-  KUBECONFIG: join(home, 'no-kubeconfig'),
-  TEMPORAL_CONFIG_FILE: join(home, 'no-temporal.toml'),
-  GH_CONFIG_DIR: home,
-});
-
+isolate();
 afterAll(removeFolders);

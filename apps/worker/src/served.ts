@@ -1,0 +1,64 @@
+import { isAbsolute, resolve } from 'node:path';
+import { InputError, type Repo } from '@refit/model';
+import picomatch from 'picomatch';
+
+/** A pattern as the operator wrote it, and where: a flag, a variable, or a file and its line. */
+export interface Entry {
+  text: string;
+  where: string;
+}
+
+interface Rule {
+  /** Empty for repositories on this machine. */
+  server: string;
+  matches(name: string): boolean;
+}
+
+const NAME = /^(?!\.+\/)[\w.-]+\/(?!\.+$)[\w.-]+$/;
+const NAME_PATTERN = /^[\w.*-]+\/[\w.*-]+$/;
+const PLAIN_SERVER = /^https?:\/\/[^\s*@?#/][^\s*@?#]*$/i;
+
+function ruleFor({ text, where }: Entry): Rule {
+  if (isAbsolute(text)) {
+    const matches = picomatch(resolve(text), { dot: true });
+    return { server: '', matches: (name) => name === resolve(name) && matches(name) };
+  }
+  const segments = (text.includes('://') ? text : `https://${text}`)
+    .replace(/(\.git)?\/*$/i, '')
+    .split('/');
+  const pattern = segments.splice(-2).join('/');
+  const root = segments.join('/');
+  if (!PLAIN_SERVER.test(root) || !URL.canParse(root) || !NAME_PATTERN.test(pattern)) {
+    // The text is not repeated, since it may hold a password.
+    throw new InputError(
+      `${where}: this is not a server followed by OWNER/NAME.`,
+      'Write it as https://github.com/acme/*, with no credentials and no * in the server, or give an absolute path.',
+    );
+  }
+  const matches = picomatch(pattern, { dot: true, nocase: true });
+  return {
+    server: new URL(root).href.replace(/\/$/, '').toLowerCase(),
+    matches: (name) => NAME.test(name) && matches(name),
+  };
+}
+
+/**
+ * The repositories that a worker may work on. Anyone who reaches Temporal can name a repository,
+ * so this list is what keeps the worker's token from other servers and its shell from other code.
+ */
+export class ServedList {
+  private readonly rules: Rule[];
+
+  constructor(entries: Entry[]) {
+    this.rules = entries.map(ruleFor);
+  }
+
+  get size(): number {
+    return this.rules.length;
+  }
+
+  includes({ forge, server, name }: Repo): boolean {
+    if ((forge === 'local') !== (server === '')) return false;
+    return this.rules.some((rule) => rule.server === server.toLowerCase() && rule.matches(name));
+  }
+}
