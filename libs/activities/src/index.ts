@@ -1,2 +1,3 @@
 export { createActivities } from './activities';
 export { withBaseTree } from './site';
+export { preflight } from './preflight';

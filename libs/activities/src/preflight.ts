@@ -12,7 +12,10 @@ function programsFor({ task, action }: Step): string[][] {
 }
 
 /** Refuses, before anything is opened, what no retry could cure later. */
-export async function preflight(plan: Plan, access: Access): Promise<void> {
+export async function preflight(
+  plan: Plan,
+  access: Pick<Access, 'canPushWorkflows'>,
+): Promise<void> {
   for (const step of plan.steps) {
     for (const programs of programsFor(step)) {
       const found = await Promise.all(programs.map((program) => which(program, { nothrow: true })));

@@ -33,11 +33,13 @@ export class Stage {
   async project(
     files: Files | string,
     env: Record<string, string | undefined> = {},
+    /** Only `direct` gets webhooks, since those name the forge's own address. */
+    route: 'proxy' | 'direct' = 'proxy',
   ): Promise<Project> {
     const remote = await this.forge.createRepo(
       typeof files === 'string' ? files : repository(files),
     );
-    const { repo, url } = this.proxy.front(remote.repo);
+    const { repo, url } = route === 'proxy' ? this.proxy.front(remote.repo) : remote;
     const dir = repository();
     git(dir, 'remote', 'add', 'origin', url);
     const project = new Project(this.client, remote, repo, dir, {

@@ -22,6 +22,11 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   cancel: () => import('./cancel'),
   logs: () => import('./logs'),
 
+  // As a service
+  worker: () => import('./worker'),
+  fleet: () => import('./fleet'),
+  doctor: () => import('./doctor'),
+
   // Choosing the version
   policy: () => import('./policy'),
   catalog: () => import('./catalog'),

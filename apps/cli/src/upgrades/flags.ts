@@ -31,22 +31,24 @@ export function parseDuration(text: string): number {
   return duration;
 }
 
+export function forgeOption(): Option {
+  return new Option(
+    '--forge <forge>',
+    'where pull requests live; else from the remote origin',
+  ).choices(['github', 'gitea', 'local']);
+}
+
 /** The flags of every command that starts a workflow. */
-export function withWorkflowFlags(command: Command): Command {
+export function withWorkflowFlags(command: Command, detached = 'and return at once'): Command {
   return command
-    .addOption(
-      new Option(
-        '--forge <forge>',
-        'where pull requests live; else from the remote origin',
-      ).choices(['github', 'gitea', 'local']),
-    )
+    .addOption(forgeOption())
     .option('--base <branch>', "the branch to merge into; else the repository's default")
     .addOption(
       new Option('--poll <duration>', 'the shortest time between looks at the forge')
         .default(30_000, '30s')
         .argParser(parseDuration),
     )
-    .option('--detach', 'leave it to `refit worker`, and return at once');
+    .option('--detach', `leave it to \`refit worker\`, ${detached}`);
 }
 
 export function againOption(): Option {
