@@ -44,6 +44,10 @@ export function changesTo(dir: string, path: string): Promise<Commit[]> {
   return commits(dir, [`--max-count=${MAX_COMMITS}`, 'HEAD', '--', path]);
 }
 
+export function daysBetween(older: Commit, newer: Commit): number {
+  return (newer.time - older.time) / DAY;
+}
+
 /** The last commit that is `days` older than `commit`; in a shorter history, the first. */
 export async function daysBefore(dir: string, commit: Commit, days: number): Promise<Commit> {
   const [older] = await commits(dir, [
@@ -76,8 +80,10 @@ export async function riseSince(dir: string, commit: Commit, pins: Pin[]): Promi
   return ({ path, lines, token }) => {
     const old = before.get(path);
     if (!old) return 0;
-    const [offset, ...others] = offsetsOf(old, anchorAt(lines, token.start));
-    const then = offset === undefined || others.length > 0 ? undefined : tokenAt(old.text, offset);
-    return then && token.minor - then.minor;
+    const minors = offsetsOf(old, anchorAt(lines, token.start)).map(
+      (offset) => tokenAt(old.text, offset)?.minor,
+    );
+    const [then, ...others] = new Set(minors);
+    return then === undefined || others.length > 0 ? undefined : token.minor - then;
   };
 }

@@ -36,11 +36,8 @@ export async function planPins(dir: string, options: PlanOptions): Promise<PinPl
       before: before.map((minor) => `1.${minor}`),
       after: after.map((minor) => `1.${minor}`),
     },
-    moves: changes.moves.sort(byPlace), unsure: onePerLine([
-      ...judgement.unsure,
-      ...targets.unsure,
-      ...changes.unsure,
-    ]),
+    moves: changes.moves.sort(byPlace),
+    unsure: onePerLine([...judgement.unsure, ...targets.unsure, ...changes.unsure]),
     notes: targets.notes,
   };
 }

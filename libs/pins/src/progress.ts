@@ -1,4 +1,12 @@
-import { changesTo, daysBefore, headOf, riseSince, type Commit } from './history';
+import {
+  changesTo,
+  daysBefore,
+  daysBetween,
+  headOf,
+  riseSince,
+  type Commit,
+  type Rise,
+} from './history';
 import type { Judgement } from './judge';
 import type { Pin } from './judge/verdict';
 import { newestOf, spanOf, type List } from './lists';
@@ -13,9 +21,10 @@ export type Progress = (pin: Pin) => number | 'unknown';
 /** A pin that rose this shortly before the window may be part of the same upgrade. */
 const DAYS_AHEAD = 14;
 
-/** A list's first item stands for it, since its anchor is the steadiest. */
-function firstsOf(lists: List[]): Pin[] {
-  return lists.flatMap(({ members }) => members.slice(0, 1));
+/** By how much a list's newest minor has risen. In a map on one line, only the first key is found. */
+function riseOfList(list: List, rise: Rise): number | undefined {
+  const newestFirst = list.members.toSorted((a, b) => b.minor - a.minor);
+  return newestFirst.map(rise).find((risen) => risen !== undefined);
 }
 
 /** No list has slid yet. A pin that has just risen by the same shift may have gone first. */
@@ -28,26 +37,28 @@ async function beforeSlide(
   const head = await headOf(dir);
   if (!head) return () => shift;
   const recent = await riseSince(dir, await daysBefore(dir, head, DAYS_AHEAD), pins);
-  const isSettled = firstsOf([leader]).every((first) => recent(first) === 0);
-  const rise = isSettled ? recent : await riseSince(dir, head, pins);
+  const rise = riseOfList(leader, recent) === 0 ? recent : await riseSince(dir, head, pins);
   return (pin) => (rise(pin) === shift ? 'unknown' : shift);
 }
 
-/** The commits of a list's file in which it had its previous value, newest first. */
-async function findSlide(
-  dir: string,
-  first: Pin,
-  head: Commit,
-): Promise<{ shift: number; slid: Commit; written: Commit } | undefined> {
+interface PastSlide {
+  shift: number;
+  /** The commit that slid the list, or the head if that is not committed. */
+  slid: Commit;
+  /** The oldest commit seen in which the list had its previous value. */
+  written: Commit;
+}
+
+async function findSlide(dir: string, list: List, head: Commit): Promise<PastSlide | undefined> {
   let slid = head;
-  let found: { shift: number; slid: Commit; written: Commit } | undefined;
-  for (const commit of await changesTo(dir, first.path)) {
-    const rise = (await riseSince(dir, commit, [first]))(first);
-    if (rise === 0 && !found) slid = commit;
-    else if (rise && rise > 0 && rise === (found?.shift ?? rise))
-      found = { shift: rise, slid, written: commit };
+  let found: PastSlide | undefined;
+  for (const commit of await changesTo(dir, list.members[0]?.path ?? '')) {
+    const shift = riseOfList(list, await riseSince(dir, commit, list.members)) ?? -1;
+    if (shift === 0 && !found) slid = commit;
+    else if (shift > 0 && shift === (found?.shift ?? shift))
+      found = { shift, slid, written: commit };
     else break;
-    if (found && commit.time < slid.time - DAYS_AHEAD * 24 * 60 * 60) break;
+    if (found && daysBetween(commit, slid) > DAYS_AHEAD) break;
   }
   return found;
 }
@@ -56,23 +67,24 @@ async function findSlide(
 async function afterSlide(
   dir: string,
   pins: Pin[],
-  arrived: List[],
+  [list, ...others]: List[],
   head: Commit,
 ): Promise<Progress | undefined> {
-  const [first, ...others] = firstsOf(arrived);
-  const slide = first && (await findSlide(dir, first, head));
-  if (!slide) return undefined;
+  const slide = list && (await findSlide(dir, list, head));
+  if (!list || !slide) return undefined;
   const earlier = await daysBefore(dir, slide.slid, DAYS_AHEAD);
   const rise = await riseSince(
     dir,
     earlier.time > slide.written.time ? earlier : slide.written,
     pins,
   );
-  if (others.some((other) => rise(other) === 0)) return undefined;
+  if (others.some((other) => riseOfList(other, rise) === 0)) return undefined;
+  // A window that has only grown takes along just the pins that were at its top.
+  const hasGrown = list.members.some((member) => rise(member) === 0);
   return (pin) => {
     const risen = rise(pin);
-    if (risen === 0) return slide.shift;
-    return risen === slide.shift ? 0 : 'unknown';
+    if (risen !== 0) return risen === slide.shift ? 0 : 'unknown';
+    return hasGrown && pin.minor < newestOf(list) - slide.shift ? 0 : slide.shift;
   };
 }
 

@@ -15,6 +15,11 @@ export function isInUrl({ before }: Context): boolean {
   return /:\/\/[^\s"')]*$/.test(before);
 }
 
+/** Whether the version ends a name such as `e2e-1-29` or `ubuntu-kube-v1.29.3`. */
+export function carriesVersion({ before }: Context): boolean {
+  return /(?:cluster|k8s|kube|kubernetes|kind|e2e|eks|gke|aks)[-_]$/i.test(before);
+}
+
 export function isTestedFor({ before }: Context): boolean {
   return TESTED_FOR.test(before.slice(-200));
 }

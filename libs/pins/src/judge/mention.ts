@@ -1,7 +1,7 @@
 import type { Mention } from '../mentions';
 import { isAboutUpgrades, isCode, isDockerfile, isHcl, isIllustration, isPage } from '../paths';
 import { hasPatch } from '../spelling';
-import { clueOf, isInUrl, isTestedFor, shapeOf } from './clues';
+import { carriesVersion, clueOf, isInUrl, isTestedFor, shapeOf } from './clues';
 import { hasOwner, isGeneric, saysLimit, saysVersion, subjectOfName, wordsOf } from './names';
 import { DOC_LINKS, SHAPES } from './shapes';
 import { isPastRow, judgeCell } from './tables';
@@ -9,7 +9,6 @@ import type { Clue, Verdict } from './verdict';
 import { isBound, isRecord, judgeComment, judgeSentence } from './wording';
 
 const OLD_API = /^\S*#\S*(?:alpha|beta)\d/;
-const CLUSTER_NAME = /(?:cluster|k8s|kube|kubernetes|kind|e2e|eks|gke|aks)[-_]$/i;
 /** Helm's `kubeVersion` is mostly a floor, and annotations describe what others wrote. */
 const INCIDENTAL = /^(?:kubeVersion|annotations|labels)$/;
 const MOVING_MARKER = /latest-$/;
@@ -30,11 +29,14 @@ function judgeUnnamed(mention: Mention): Verdict | undefined {
   const subject = 'kubernetes';
   if (token.suffix.startsWith('-eksbuild'))
     return unsure('an EKS add-on, whose build has to be looked up');
+  if (carriesVersion(mention) && hasPatch(token)) {
+    return { subject, standing: 'if-same', reason: 'a name that carries the version' };
+  }
   if (isInUrl(mention) || /\/[\w.-]+:$|release[-/]$/.test(before)) return undefined;
   if (token.digest && wordsOf(name).includes('node')) {
     return { subject: 'kind-image', standing: 'if-current', reason: 'a node image' };
   }
-  if (CLUSTER_NAME.test(before) && !hasPatch(token) && token.separator !== '_') {
+  if (carriesVersion(mention) && !hasPatch(token) && token.separator !== '_') {
     return { subject, standing: 'if-current', reason: 'a name that carries the version' };
   }
   const isKey = /^[\s"'[-]*$/.test(before);
@@ -42,7 +44,7 @@ function judgeUnnamed(mention: Mention): Verdict | undefined {
     return { subject, standing: 'if-window', reason: 'it repeats the versions of other pins' };
   }
   if (saysVersion(name) || isCode(path)) return undefined;
-  return { subject, standing: 'if-same', reason: 'it repeats the version of another pin' };
+  return { subject, standing: 'if-same', reason: 'a version on the same minor as the pins' };
 }
 
 /** How far a value can be trusted for where it stands and what names it. */

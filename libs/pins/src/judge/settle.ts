@@ -1,6 +1,7 @@
 import type { Unsure } from '@refit/model';
 import { groupBy } from '../groups';
 import { findLists, minorsOf, newestOf, type List } from '../lists';
+import { hasPatch } from '../spelling';
 import { findOriginals } from './echoes';
 import type { Pin, Verdict } from './verdict';
 
@@ -11,7 +12,7 @@ const MAX_ROWS = 8;
 /** How many minors an example may lag before it is taken to be old on purpose. */
 const MAX_LAG = 3;
 /** How many minors a name may lag the window before it is taken to be a floor. */
-const MAX_LAG_OF_WINDOW = 5;
+const MAX_LAG_OF_WINDOW = 4;
 
 const ECHOING: Verdict['standing'][] = ['if-same', 'if-window'];
 
@@ -95,7 +96,11 @@ function doubtAbout(
   present: Present,
 ): string | undefined {
   const isCurrent = present.minors.has(minor);
-  if (standing === 'if-same') return role === 'prose' && isCurrent ? reason : undefined;
+  if (standing === 'if-same') {
+    const isTelling =
+      role === 'prose' || (role === 'value' && token.prefix !== '' && hasPatch(token));
+    return isTelling && isCurrent ? reason : undefined;
+  }
   if (standing === 'unsure') return role === 'value' || isCurrent ? reason : undefined;
   if (standing === 'if-window') {
     return isCurrent && token.separator === '.'

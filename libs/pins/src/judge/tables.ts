@@ -1,5 +1,5 @@
 import type { Mention } from '../mentions';
-import { findTokens } from '../spelling';
+import { findTokens, plainVersion } from '../spelling';
 import { saysLimit, subjectOfName } from './names';
 import type { Verdict } from './verdict';
 
@@ -8,8 +8,10 @@ const UNRELEASED = /^(?:main|master|head|dev|development|next|unreleased|nightly
 /** In a compatibility table, the row of a release says what was true of that release. */
 export function isPastRow({ row = '', token }: Mention): boolean {
   const [release] = findTokens(row);
-  const isOwnKey = release?.major === 1 && release.minor === token.minor;
-  return release !== undefined && !isOwnKey;
+  // A record that is keyed by the Kubernetes version itself is no release's row.
+  return (
+    release !== undefined && !`${plainVersion(token)}.`.startsWith(`${plainVersion(release)}.`)
+  );
 }
 
 /** A cell is a pin in the row for unreleased work, or as the one value of a named setting. */

@@ -26,11 +26,17 @@ function moveSingle(pin: Pin, slide: Slide, catalog: Catalog): Changes {
 /** A pin that repeats another takes the version that the other takes, if that moves. */
 function moveEcho(echo: Pin, original: Pin, moves: Move[]): Move[] {
   const move = moves.find(
-    ({ path, line, from }) => path === original.path && line === original.line && from === original.token.text,
+    ({ path, line, from }) =>
+      path === original.path && line === original.line && from === original.token.text,
   );
   const next = move && tokenAt(move.to, 0);
   if (!next) return [];
-  return [{ ...movePin(echo, next.minor, { text: respell(echo.token, plainVersion(next)) }, true), later: move.later }];
+  return [
+    {
+      ...movePin(echo, next.minor, { text: respell(echo.token, plainVersion(next)) }, true),
+      later: move.later,
+    },
+  ];
 }
 
 function alignTool([lagging, newest]: [Companion, Companion]): Changes {
@@ -44,13 +50,19 @@ function alignTool([lagging, newest]: [Companion, Companion]): Changes {
 }
 
 /** Turns each pin's target into edits, with those of the tools and values that go with it. */
-export function changesOf(judgement: Judgement, targets: Map<Pin, number>, catalog: Catalog): Changes {
+export function changesOf(
+  judgement: Judgement,
+  targets: Map<Pin, number>,
+  catalog: Catalog,
+): Changes {
   const { pins, lists, companions } = judgement;
   const kind = chooseKind(targets, companions, catalog);
   const slide: Slide = {
     targetOf: (pin) => targets.get(pin) ?? pin.minor,
     valueOf: (pin, minor) =>
-      pin.subject === 'module' ? moduleValueOf(pin, minor, catalog) : valueOf(pin, minor, catalog, kind),
+      pin.subject === 'module'
+        ? moduleValueOf(pin, minor, catalog)
+        : valueOf(pin, minor, catalog, kind),
     isRenewed: kind.isRenewed,
   };
   const twins = publishedTwins(pins);

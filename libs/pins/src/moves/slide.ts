@@ -93,21 +93,19 @@ function slideMap(list: List, keys: Move[], slide: Slide): Move[] {
 }
 
 /** Slides a list in its own order: all of it, or none. */
-export function slideList(
-  list: List,
-  pins: Pin[],
-  slide: Slide,
-): Changes {
+export function slideList(list: List, pins: Pin[], slide: Slide): Changes {
   const { members } = list;
   if (members.every((pin) => slide.targetOf(pin) === pin.minor)) return NO_CHANGES;
   const moves: Move[] = [];
   for (const pin of members) {
+    if (slide.targetOf(pin) === pin.minor) continue;
     const value = valueIn(list, pin, slide);
     if ('left' in value) return leaveAll(members, value.left);
     moves.push(movePin(pin, slide.targetOf(pin), value, true));
   }
   const entries = members.map(entryOf);
-  if (!entries.every((entry) => entry !== undefined)) return { moves, unsure: [] };
+  if (moves.length < members.length || !entries.every((entry) => entry !== undefined))
+    return { moves, unsure: [] };
 
   // A value that is a pin itself slides in its own list, in step with its key.
   const haveOwnPins = members.every((key) =>
@@ -129,7 +127,10 @@ export function slideList(
         value === undefined || VERSION_BOUND.test(value) || findTokens(value).length > 0,
     )
   ) {
-    return leaveAll(members, 'a map whose values belong to their versions; add the new entry by hand');
+    return leaveAll(
+      members,
+      'a map whose values belong to their versions; add the new entry by hand',
+    );
   }
   return { moves: slideMap(list, moves, slide), unsure: [] };
 }

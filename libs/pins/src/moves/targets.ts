@@ -11,10 +11,13 @@ import { groupBy } from '../groups';
 import type { Judgement } from '../judge';
 import { placeOf } from '../judge/user';
 import type { Pin } from '../judge/verdict';
-import { newestOf } from '../lists';
+import { newestOf, spanOf, type List } from '../lists';
 import { isGoMod } from '../paths';
 import type { Progress } from '../progress';
 import { isUpgradeFrom, publishedTwins } from '../window';
+
+/** Further behind the window than this, a shift would only give another outdated version. */
+const MAX_DRIFT = 4;
 
 export interface Aim {
   to: number;
@@ -65,14 +68,40 @@ function leaderOf(unit: Pin[]): Pin | undefined {
   return clients.find(({ before }) => before.includes('=>')) ?? clients[0] ?? newestFirst[0];
 }
 
-function targetOfSingle(pin: Pin, aim: Aim): number | 'unknown' {
-  const { to, progress } = aim;
+/** A single pin's minor, or why it cannot be told. */
+function targetOfSingle(pin: Pin, aim: Aim): number | string {
+  const { to, oldest, progress } = aim;
   const placed = placedByUser(pin, aim);
   if (placed !== undefined) return placed;
   const cap = isUpgradeFrom(pin) ? to - 1 : to;
   if (!progress || pin.minor >= cap) return cap;
   const shift = progress(pin);
-  return shift === 'unknown' ? shift : Math.min(cap, pin.minor + shift);
+  if (shift === 'unknown') {
+    return `it may have moved already: check that 1.${pin.minor} is its place in the window that ends at 1.${to}`;
+  }
+  const target = Math.min(cap, pin.minor + shift);
+  const isAdrift = pin.subject !== 'module' && target < oldest - MAX_DRIFT;
+  return isAdrift
+    ? `1.${pin.minor} is far behind the window; give it a place in refit.yaml`
+    : target;
+}
+
+/**
+ * A list that samples the window keeps its older items where the window has only grown, which
+ * shows in another list that has reached the target from the same oldest minor.
+ */
+function onlyGrows(list: List, lists: List[], to: number): boolean {
+  const span = spanOf(list);
+  const hasGaps = span.length <= newestOf(list) - Math.min(...span);
+  return (
+    hasGaps &&
+    lists.some(
+      (other) =>
+        newestOf(other) === to &&
+        spanOf(other)[0] === span[0] &&
+        spanOf(other).includes(newestOf(list)),
+    )
+  );
 }
 
 /** Decides which minor each pin goes to, by its place in the window. */
@@ -93,7 +122,9 @@ export function chooseTargets({ pins, lists }: Judgement, aim: Aim): Targets {
       capped(member, placedByUser(member, aim) ?? aim.to - Number(isUpgradeFrom(member))),
     );
     const shift = Math.max(0, Math.min(...ends) - newest);
-    for (const member of list.members) minors.set(member, member.minor + shift);
+    const stays = onlyGrows(list, lists, aim.to);
+    for (const member of list.members)
+      minors.set(member, member.minor + (stays && member.minor < newest ? 0 : shift));
   }
   for (const unit of groupBy(
     pins.filter((pin) => !minors.has(pin) && !pin.original),
@@ -102,12 +133,8 @@ export function chooseTargets({ pins, lists }: Judgement, aim: Aim): Targets {
     const leader = leaderOf(unit);
     if (!leader) continue;
     const target = targetOfSingle(leader, aim);
-    if (target === 'unknown') {
-      unsure.push({
-        path: leader.path,
-        line: leader.line,
-        reason: `it may have moved already: check that 1.${leader.minor} is its place in the window that ends at 1.${aim.to}`,
-      });
+    if (typeof target === 'string') {
+      unsure.push({ path: leader.path, line: leader.line, reason: target });
     } else {
       for (const pin of unit) minors.set(pin, Math.max(pin.minor, capped(pin, target)));
     }
