@@ -21,7 +21,7 @@ const indexes = new WeakMap<Lines, Map<string, number[]>>();
 function mask(text: string): string {
   return text
     .slice(-600)
-    .replace(/\d[\w.+@:-]*/g, '#')
+    .replace(/(?<![a-uw-z])\d[\w.+@:-]*/gi, '#')
     .replace(/[\s"']+/g, '')
     .slice(-LEAD_LENGTH);
 }

@@ -78,17 +78,16 @@ function pinDrift(judgement: Judgement, settings: PinSettings): Drift[] {
     oldest === newest ? `the rest is on 1.${newest}` : `the window is 1.${oldest} to 1.${newest}`;
   const singles = judgement.pins
     .filter(
-      (pin) =>
-        pin.subject !== 'module' && !listed.has(pin) && !twins.has(pin) && !placeOf(pin, settings),
+      (pin) => pin.subject !== 'module' && !pin.original && !listed.has(pin) && !twins.has(pin),
     )
-    .filter((pin) => pin.minor < oldest - Number(isUpgradeFrom(pin)))
-    .map(({ path, line, minor }) => ({
-      path,
-      line,
-      version: `1.${minor}`,
-      expected: `1.${oldest}`,
-      reason: `1.${minor} lags: ${rest}`,
-    }));
+    .flatMap((pin) => {
+      const { path, line, minor } = pin;
+      const lags = minor < oldest - Number(isUpgradeFrom(pin));
+      const isAhead = oldest === newest && minor > newest;
+      if (!(lags || isAhead) || placeOf(pin, settings)) return [];
+      const reason = `1.${minor} ${lags ? 'lags' : 'is ahead'}: ${rest}`;
+      return [{ path, line, version: `1.${minor}`, expected: `1.${oldest}`, reason }];
+    });
   const lists = declaredLists(judgement).flatMap((list) => {
     const last = list.members.find(({ minor }) => minor === newestOf(list));
     if (!last || last.minor >= newest - Number(isUpgradeFrom(last)) || placeOf(last, settings))

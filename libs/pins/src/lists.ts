@@ -42,7 +42,7 @@ function columnOf(pin: Pin): string {
   const place =
     pin.role === 'value' && pin.names.length > 1 ? pin.names.join('/') : lead + pin.names.join();
   const isKey = /^["']?\]?\s*[=:)]/.test(pin.after);
-  return `${place} ${isKey} ${shapeOf(pin)} ${pin.provider}`.replace(/\d[\w.+@:-]*/g, '#');
+  return `${place} ${isKey} ${shapeOf(pin)} ${pin.provider}`.replace(/[0-9a-f]{12,}|\d+/g, '#');
 }
 
 function isInOrder(pins: Pin[]): boolean {

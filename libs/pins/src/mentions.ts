@@ -1,6 +1,6 @@
 import type { Unsure } from '@refit/model';
 import { MAX_LINE, type Lines } from './lines';
-import { isDockerfile, isGoMod } from './paths';
+import { isDockerfile, isGoMod, isTemplate } from './paths';
 import { readerFor } from './readers';
 import { contextOf } from './readers/inline';
 import type { Context, Document } from './readers/reader';
@@ -20,6 +20,16 @@ export interface MinorRange {
   newest: number;
 }
 
+export interface Found {
+  mentions: Mention[];
+  /** Where a pin may have been missed. */
+  problems: Unsure[];
+}
+
+export const BARE_DIGEST = 'kindest/node@sha256:';
+const MAX_TOKENS = 2000;
+const CLUSTER_CUE = /k8s|kube|kind|k3s|k0s|rke2|cluster|conformance|refit:/i;
+
 const MODULE_CUE = /k8s\.io\/|[-_]gen|code-?gen|client.?go|machinery|(?:k8s|kube\w*)[-_]/i;
 const KIND_CUE = /kind[-_./@ ]*(?:action|ver|release|sigs|tag|["' =:?]*v?0\.)|: kind\b|setup-kind/i;
 const IMAGE_TOOL_CUE = /helm|kustomize/i;
@@ -33,8 +43,9 @@ function lineAround(text: string, { start, end }: Token): string {
 export function candidatesIn(path: string, text: string, range: MinorRange): Token[] {
   const [inGoMod, inImage] = [isGoMod(path), isDockerfile(path)];
   return findTokens(text).filter((token) => {
-    if (token.major === 1 && range.oldest <= token.minor && token.minor <= range.newest)
-      return true;
+    if (token.major === 1 && range.oldest <= token.minor && token.minor <= range.newest) {
+      return !inGoMod || lineAround(text, token).includes('k8s.io/');
+    }
     if (token.separator !== '.') return false;
     if (inGoMod) return lineAround(text, token).includes('k8s.io/');
     if (token.major > 0) return inImage && IMAGE_TOOL_CUE.test(lineAround(text, token));
@@ -43,28 +54,51 @@ export function candidatesIn(path: string, text: string, range: MinorRange): Tok
   });
 }
 
-export async function readMentions(
-  document: Document,
-  tokens: Token[],
-): Promise<{ mentions: Mention[]; problems: Unsure[] }> {
+function bareDigestsIn({ path, lines }: Document): Unsure[] {
+  const reason = 'a kind image that is named by its digest alone; put its tag before the @';
+  return lines.all.flatMap((text, index) =>
+    text.includes(BARE_DIGEST) ? [{ path, line: index + 1, reason }] : [],
+  );
+}
+
+function unread(path: string, line: number, reason: string): Found {
+  return { mentions: [], problems: [{ path, line, reason }] };
+}
+
+async function read(document: Document, tokens: Token[]): Promise<Found> {
   const { path, lines } = document;
   const reading = await (await readerFor(path))(document);
-  const mentions: Mention[] = [];
-  const problems: Unsure[] = [];
+  const found: Found = { mentions: [], problems: bareDigestsIn(document) };
   for (const token of tokens) {
     const line = lines.lineOf(token.start);
     if (lines.at(line).length <= MAX_LINE) {
       const context = contextOf(lines, token.start, token.end, reading.settingAt(token.start));
-      mentions.push({ ...context, path, line, lines, token });
-    } else if (/k8s|kube|kindest/i.test(lineAround(lines.text, token))) {
-      problems.push({
-        path,
-        line,
-        reason: `not read: the line is over ${MAX_LINE} characters; check it by hand`,
-      });
+      found.mentions.push({ ...context, path, line, lines, token });
+    } else if (CLUSTER_CUE.test(lineAround(lines.text, token))) {
+      const reason = `not read: the line is over ${MAX_LINE} characters; check it by hand`;
+      found.problems.push({ path, line, reason });
     }
   }
-  if (reading.brokenAt === undefined) return { mentions, problems };
-  const reason = 'the file does not parse here, so its pins are left; fix the syntax';
-  return { mentions: [], problems: [{ path, line: reading.brokenAt, reason }] };
+  if (reading.brokenAt === undefined || isTemplate(path)) return found;
+  return unread(
+    path,
+    reading.brokenAt,
+    'the file does not parse here, so its pins are left; fix the syntax',
+  );
+}
+
+/** Has the file's reader describe each token. A file that defeats it gets a note. */
+export async function readMentions(document: Document, tokens: Token[]): Promise<Found> {
+  const { path } = document;
+  if (tokens.length > MAX_TOKENS) {
+    return unread(
+      path,
+      1,
+      `not read: it holds over ${MAX_TOKENS} versions; check it by hand, or ignore it in refit.yaml`,
+    );
+  }
+  return read(document, tokens).catch((error: unknown) => {
+    if (!(error instanceof RangeError)) throw error;
+    return unread(path, 1, 'not read: it is nested too deeply; check it by hand');
+  });
 }

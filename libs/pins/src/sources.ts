@@ -64,11 +64,3 @@ export function load(dir: string, path: string): Loaded {
 export function normalize(text: string): string {
   return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 }
-
-/** A generator's warning is a comment that opens a line near the top, or a credit at the foot. */
-export function isGenerated(text: string): boolean {
-  const warning =
-    /^\W+(?:this (?:file|page|document|code) (?:is|was|has been) |code |file )?(?:auto-?|automatically |@)?generated\b|^\W+do not (?:edit|modify)\b/im;
-  const credit = /generated (?:with|by) .{0,24}(?:crd|api)-ref/i;
-  return warning.test(text.slice(0, 1200)) || credit.test(text.slice(-400));
-}

@@ -1,35 +1,28 @@
 import { posix } from 'node:path';
 import type { Catalog } from '@refit/catalog';
 import { listFiles } from '@refit/files';
-import { minorNumber, type PinSettings, type Unsure } from '@refit/model';
+import { minorNumber, type PinSettings } from '@refit/model';
 import { groupBy } from './groups';
 import { judge, type Judgement } from './judge';
-import { userRules, type UserRules } from './judge/user';
+import { userRules } from './judge/user';
+import { isForeign, isGenerated, recordsAmong } from './left-alone';
 import { Lines } from './lines';
-import { candidatesIn, readMentions, type Mention, type MinorRange } from './mentions';
-import { goldenFolders, isLeftAlone } from './paths';
+import { BARE_DIGEST, candidatesIn, readMentions, type Found, type MinorRange } from './mentions';
+
 import type { Document } from './readers/reader';
-import { isGenerated, load, normalize } from './sources';
+import { load, normalize } from './sources';
 
 export interface ScanOptions {
   catalog: Catalog;
   settings: PinSettings;
 }
 
+const NOTHING: Found = { mentions: [], problems: [] };
+
 /** Pins a little outside the catalog's releases are still pins. */
 function rangeOf(catalog: Catalog): MinorRange {
   const minors = Object.keys(catalog.releases).map(minorNumber);
   return { oldest: Math.min(...minors) - 1, newest: Math.max(...minors) + 2 };
-}
-
-async function pathsToRead(dir: string, user: UserRules): Promise<string[]> {
-  const paths = await listFiles(dir);
-  const golden = goldenFolders(paths);
-  return paths
-    .filter(
-      (path) => !(isLeftAlone(path) || golden.has(posix.dirname(path))) || user.isWanted(path),
-    )
-    .filter((path) => !user.isIgnored(path));
 }
 
 /** Opens files for readers, each at most once. */
@@ -56,21 +49,35 @@ function documentsIn(dir: string, paths: string[]): (path: string, text: string)
 /** Reads every file that can hold a pin, and judges what it finds. */
 export async function survey(dir: string, { catalog, settings }: ScanOptions): Promise<Judgement> {
   const user = userRules(settings);
-  const paths = await pathsToRead(dir, user);
+  const paths = (await listFiles(dir)).filter(
+    (path) => (!isForeign(path) || user.isWanted(path)) && !user.isIgnored(path),
+  );
+  const isRecord = recordsAmong(paths);
   const open = documentsIn(dir, paths);
   const range = rangeOf(catalog);
-  const mentions: Mention[][] = [];
-  const problems: Unsure[] = [];
-  for (const path of paths) {
-    const { text: raw = '', problem } = load(dir, path);
-    if (problem) problems.push({ path, line: 1, reason: problem });
-    const text = normalize(raw);
-    const tokens = candidatesIn(path, text, range);
-    if (tokens.length === 0 || (isGenerated(text) && !user.isWanted(path))) continue;
-    const read = await readMentions(open(path, text), tokens);
-    mentions.push(read.mentions);
-    problems.push(...read.problems);
+
+  /** In a file that is left alone, only what the user marks counts. */
+  async function readFile(path: string): Promise<Found> {
+    const { text = '', problem } = load(dir, path);
+    const isLeftAlone = isRecord(path) || isForeign(path) || isGenerated(text);
+    if (isLeftAlone && !user.isWanted(path) && !text.includes('refit:')) return NOTHING;
+    if (problem) return { mentions: [], problems: [{ path, line: 1, reason: problem }] };
+    const plain = normalize(text);
+    const tokens = candidatesIn(path, plain, range);
+    if (tokens.length === 0 && !plain.includes(BARE_DIGEST)) return NOTHING;
+    const found = await readMentions(open(path, plain), tokens);
+    return isLeftAlone ? { mentions: found.mentions.filter(user.judge), problems: [] } : found;
   }
-  const judgement = judge(mentions.flat(), catalog, user);
-  return { ...judgement, unsure: [...judgement.unsure, ...problems] };
+
+  const files: Found[] = [];
+  for (const path of paths) files.push(await readFile(path));
+  const judgement = judge(
+    files.flatMap(({ mentions }) => mentions),
+    catalog,
+    user,
+  );
+  return {
+    ...judgement,
+    unsure: [...judgement.unsure, ...files.flatMap(({ problems }) => problems)],
+  };
 }

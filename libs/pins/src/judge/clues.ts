@@ -17,11 +17,16 @@ export function isInUrl({ before }: Context): boolean {
 
 /** Whether the version ends a name such as `e2e-1-29` or `ubuntu-kube-v1.29.3`. */
 export function carriesVersion({ before }: Context): boolean {
-  return /(?:cluster|k8s|kube|kubernetes|kind|e2e|eks|gke|aks)[-_]$/i.test(before);
+  return /(?:cluster|k8s|kube|kubernetes|kind|e2e|test|eks|gke|aks)[-_]$/i.test(before);
 }
 
-export function isTestedFor({ before }: Context): boolean {
-  return TESTED_FOR.test(before.slice(-200));
+/** Whether the version is itself a key of a map, or an arm of a shell's `case`. */
+export function isKey({ before, after }: Context): boolean {
+  return /(?:^|[\s[{(,])["']?$/.test(before) && /^["']?\]?\s*[:=]|^["']?\*?\) /.test(after);
+}
+
+export function isTestedFor({ before, after }: Context): boolean {
+  return TESTED_FOR.test(before.slice(-200)) || after.includes('sort -V');
 }
 
 export function shapeOf(
@@ -55,8 +60,8 @@ function clueFromNames(context: Context): Clue | undefined {
 }
 
 /** The most particular use decides, since it has the fewest values to choose from. */
-function clueFromUses({ uses = [] }: Context): Clue | undefined {
-  const clues = uses
+function clueFromUses({ uses }: Context): Clue | undefined {
+  const clues = (uses?.() ?? [])
     .filter((use) => use.role !== 'comment' && use.role !== 'dependency' && !isTestedFor(use))
     .flatMap(
       (use) =>

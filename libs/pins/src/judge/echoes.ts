@@ -1,7 +1,7 @@
 import { groupBy } from '../groups';
-import { isCi } from '../paths';
+
 import { hasPatch, plainVersion } from '../spelling';
-import { carriesVersion } from './clues';
+import { carriesVersion, isInUrl, isKey, isTestedFor } from './clues';
 import type { Pin } from './verdict';
 
 /** A label or a key stands this close to the pin that it is for. */
@@ -13,12 +13,20 @@ function isSameVersion(echo: Pin, pin: Pin): boolean {
     : echo.minor === pin.minor;
 }
 
-function isNear(echo: Pin, pin: Pin): boolean {
+/** A key, a label or a part of a name. Any other name may be that of Go, whose numbers are alike. */
+function isLabel(echo: Pin): boolean {
+  return (
+    isKey(echo) || carriesVersion(echo) || /^(?:name|id|label|title)$/i.test(echo.names[0] ?? '')
+  );
+}
+
+function repeats(echo: Pin, pin: Pin): boolean {
   const distance = pin.line - echo.line;
   const isExact = hasPatch(echo.token);
   if (echo.role === 'comment') return distance === 0 || (distance === 1 && isExact);
-  if (echo.role !== 'value') return isExact;
-  return Math.abs(distance) <= REACH || (isExact && (isCi(echo.path) || carriesVersion(echo)));
+  if (echo.role !== 'value') return isInUrl(echo) ? distance === 0 : isExact;
+  if (isTestedFor(echo)) return echo.token.text === pin.token.text;
+  return isLabel(echo) && (Math.abs(distance) <= REACH || isExact);
 }
 
 /** Finds the pin in its file that each of `echoes` repeats: a comment, a job's name, sample output. */
@@ -30,7 +38,7 @@ export function findOriginals(echoes: Pin[], pins: Pin[]): Map<Pin, Pin> {
     const [nearest] = (byFile.get(echo.path) ?? [])
       .filter((pin) => isSameVersion(echo, pin))
       .sort((a, b) => Math.abs(a.line - echo.line) - Math.abs(b.line - echo.line));
-    if (nearest && isNear(echo, nearest)) originals.set(echo, nearest);
+    if (nearest && repeats(echo, nearest)) originals.set(echo, nearest);
   }
   return originals;
 }

@@ -13,8 +13,8 @@ const PROVIDER_WORDS: [Provider, RegExp][] = [
 /** The provider that runs this version, from the nearest evidence that names exactly one. */
 export function providerOf(mention: Mention, subject: Subject): Provider | undefined {
   if (subject !== 'kubernetes') return undefined;
-  const { names, command, notes = '', uses = [], path, lines } = mention;
-  const used = uses.flatMap((use) => [...use.names, use.notes]).join(' ');
+  const { names, command, notes = '', uses, path, lines } = mention;
+  const used = (uses?.() ?? []).flatMap((use) => [...use.names, use.notes]).join(' ');
   const group = /^apiVersion: (\S+)/m.exec(lines.text)?.[1] ?? '';
   for (const evidence of [names.join(' '), command, notes, used, group, path]) {
     const words = wordsOf(evidence).join(' ');

@@ -1,7 +1,7 @@
 import type { Mention } from '../mentions';
 import { isAboutUpgrades, isCode, isDockerfile, isHcl, isIllustration, isPage } from '../paths';
 import { hasPatch } from '../spelling';
-import { carriesVersion, clueOf, isInUrl, isTestedFor, shapeOf } from './clues';
+import { carriesVersion, clueOf, isInUrl, isKey, isTestedFor, shapeOf } from './clues';
 import { hasOwner, isGeneric, saysLimit, saysVersion, subjectOfName, wordsOf } from './names';
 import { DOC_LINKS, SHAPES } from './shapes';
 import { isPastRow, judgeCell } from './tables';
@@ -12,6 +12,7 @@ const OLD_API = /^\S*#\S*(?:alpha|beta)\d/;
 /** Helm's `kubeVersion` is mostly a floor, and annotations describe what others wrote. */
 const INCIDENTAL = /^(?:kubeVersion|annotations|labels)$/;
 const MOVING_MARKER = /latest-$/;
+const SELECTS_FROM_MATRIX = /matrix\.[\w.-]*(?:k8s|kube)[\w.-]* *[=!]= *['"]$/i;
 const PRERELEASE = /^-(?:alpha|beta|rc|dev|snapshot|0$)/i;
 
 function unsure(reason: string): Verdict {
@@ -39,8 +40,11 @@ function judgeUnnamed(mention: Mention): Verdict | undefined {
   if (carriesVersion(mention) && !hasPatch(token) && token.separator !== '_') {
     return { subject, standing: 'if-current', reason: 'a name that carries the version' };
   }
-  const isKey = /^[\s"'[-]*$/.test(before);
-  if (isKey || isGeneric(name) || /^versions?|by_?version$/i.test(name)) {
+  const isUsedOtherwise = mention
+    .uses?.()
+    .some(({ names: [user = ''] }) => saysVersion(user) && !isGeneric(user));
+  if (isUsedOtherwise && !isKey(mention)) return undefined;
+  if (isKey(mention) || isGeneric(name) || /^versions?|by_?version$/i.test(name)) {
     return { subject, standing: 'if-window', reason: 'it repeats the versions of other pins' };
   }
   if (saysVersion(name) || isCode(path)) return undefined;
@@ -80,6 +84,13 @@ function judgeValue(mention: Mention): Verdict | undefined {
   const { names, token } = mention;
   const telling = names.findIndex((name) => subjectOfName(name) ?? !isGeneric(name));
   if (names.slice(0, telling + 1).some(saysLimit) || isRecord(mention)) return undefined;
+  if (SELECTS_FROM_MATRIX.test(mention.before)) {
+    return {
+      subject: 'kubernetes',
+      standing: 'if-same',
+      reason: 'a condition that selects an item of the matrix',
+    };
+  }
   const shape = shapeOf(SHAPES, mention, token.suffix);
   const clue = shape ?? clueOf(mention);
   if (!clue) return isTestedFor(mention) ? undefined : judgeUnnamed(mention);
@@ -100,12 +111,20 @@ function judgeDocLink({ before, after, path }: Mention, { subject, reason }: Clu
 
 function judgeProse(mention: Mention): Verdict | undefined {
   const shape = shapeOf(SHAPES, mention, mention.token.suffix);
+  if (!shape && isInUrl(mention)) {
+    return {
+      subject: 'kubernetes',
+      standing: 'if-same',
+      reason: 'a link that carries the version next to it',
+    };
+  }
   if (!shape) return judgeSentence(mention);
   return { subject: shape.subject, reason: shape.reason, standing: 'if-current' };
 }
 
 /** Weighs what a mention's own file says. Undefined where it is plainly no pin. */
 export function judgeMention(mention: Mention): Verdict | undefined {
+  if (mention.role === 'dependency') return undefined;
   const link = shapeOf(DOC_LINKS, mention);
   if (link) return judgeDocLink(mention, link);
   if (isBound(mention) || isPastRow(mention) || PRERELEASE.test(mention.token.suffix))
@@ -125,7 +144,5 @@ export function judgeMention(mention: Mention): Verdict | undefined {
         standing: 'if-same',
         reason: 'sample output that shows a pin',
       };
-    case 'dependency':
-      return undefined;
   }
 }

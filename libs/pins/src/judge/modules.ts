@@ -64,9 +64,9 @@ export function judgeModule(mention: Mention, catalog: Catalog): Verdict | undef
   if (lockstepModuleOf(name, catalog) && name.endsWith('@')) {
     return { subject, standing: 'pin', reason: `${name.slice(0, -1)} is released with Kubernetes` };
   }
-  const isInstalled = mention.uses?.some(
-    (use) => use.names[0]?.endsWith('@') && lockstepModuleOf(use.names[0], catalog),
-  );
+  const isInstalled = mention
+    .uses?.()
+    .some((use) => use.names[0]?.endsWith('@') && lockstepModuleOf(use.names[0], catalog));
   const words = wordsOf(name).join(' ');
   const isNamed =
     GENERATOR.test(words) ||

@@ -14,7 +14,7 @@ const NEUTRAL = words(
     'upgrade from to new next old prev previous max maximum newest oldest allowed ref setup install ' +
     'installer action tool use and or for the of v docker assets channel name id api args vars variables ' +
     'extract locals inputs params global desired initial management workload mgmt schema number string ' +
-    'conformance docs doc git major master control plane worker pool group engine package short integration preferred recommended',
+    'conformance docs doc git major master control plane worker pool group engine package short integration preferred recommended prefix',
 );
 
 const SUBJECTS: Record<string, Subject> = {
@@ -81,6 +81,11 @@ export function hasOwner(name: string): boolean {
   const all = wordsOf(name);
   const word = all[all.findIndex((candidate) => Object.hasOwn(SUBJECTS, candidate)) - 1];
   return word !== undefined && !isNeutral(word) && !/^(?:minikube|kubebuilder)$/.test(word);
+}
+
+/** Whether a name puts its version somewhere behind the newest, without saying how far. */
+export function saysOldest(name: string): boolean {
+  return /\b(?:oldest|earliest|n (?:minus )?\d|n\d)\b/.test(wordsOf(name).join(' '));
 }
 
 export function saysUpgradeFrom(name: string): boolean {

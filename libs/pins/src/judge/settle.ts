@@ -2,6 +2,7 @@ import type { Unsure } from '@refit/model';
 import { groupBy } from '../groups';
 import { findLists, minorsOf, newestOf, type List } from '../lists';
 import { hasPatch } from '../spelling';
+import { isInUrl } from './clues';
 import { findOriginals } from './echoes';
 import type { Pin, Verdict } from './verdict';
 
@@ -91,14 +92,13 @@ function floorsAmong(pins: Candidate[]): Candidate[] {
   return lists.length > 0 ? named.filter(({ minor }) => minor < limit) : [];
 }
 
-function doubtAbout(
-  { standing, reason, minor, role, token }: Candidate,
-  present: Present,
-): string | undefined {
+function doubtAbout(candidate: Candidate, present: Present): string | undefined {
+  const { standing, reason, minor, role, token } = candidate;
   const isCurrent = present.minors.has(minor);
   if (standing === 'if-same') {
     const isTelling =
-      role === 'prose' || (role === 'value' && token.prefix !== '' && hasPatch(token));
+      (role === 'prose' && !isInUrl(candidate)) ||
+      (role === 'value' && token.prefix !== '' && hasPatch(token));
     return isTelling && isCurrent ? reason : undefined;
   }
   if (standing === 'unsure') return role === 'value' || isCurrent ? reason : undefined;

@@ -1,5 +1,5 @@
 import type { Mention } from '../mentions';
-import { findTokens, plainVersion } from '../spelling';
+import { findTokens, hasPatch, plainVersion } from '../spelling';
 import { saysLimit, subjectOfName } from './names';
 import type { Verdict } from './verdict';
 
@@ -14,12 +14,13 @@ export function isPastRow({ row = '', token }: Mention): boolean {
   );
 }
 
-/** A cell is a pin in the row for unreleased work, or as the one value of a named setting. */
+/** A cell is a pin in the row for unreleased work, as a cluster's patch, or as a setting's value. */
 export function judgeCell({
   names: [column = ''],
   row = '',
   before,
   after,
+  token,
 }: Mention): Verdict | undefined {
   if (saysLimit(column.replace(/compat\w*/i, '')) || saysLimit(row)) return undefined;
   if (UNRELEASED.test(row) && /kubernetes|k8s/i.test(column)) {
@@ -28,6 +29,14 @@ export function judgeCell({
       standing: 'if-current',
       reason: `the row for ${row} in a table of releases`,
     };
+  }
+  if (
+    /kubernetes|k8s|cluster/i.test(column) &&
+    hasPatch(token) &&
+    row !== '' &&
+    !/since|introduc|requir/i.test(column)
+  ) {
+    return { subject: 'kubernetes', standing: 'if-current', reason: `the column for ${column}` };
   }
   const subject = subjectOfName(row);
   const otherCells = before.replace(/[^|]*$/, '') + after.replace(/^[^|]*/, '');

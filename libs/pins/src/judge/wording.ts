@@ -20,8 +20,10 @@ const PRODUCT =
   /\b(?:kubernetes|k8s|kubectl|eks|gke|aks)(?:[\s:(,-]+(?:clusters?|versions?|releases?|minor|server|api|is|are|of|from|between|to|through|and|or|\(s\)))*[\s:(,/–-]*$/i;
 
 /** A bound, such as `>= 1.21` or "1.21 or later". */
-export function isBound({ before, after }: Mention): boolean {
-  return (COMPARED.test(before) && !NOT_COMPARED.test(before)) || OPEN_ENDED.test(after);
+export function isBound({ before, after, lines, line, role }: Mention): boolean {
+  const continued =
+    role === 'prose' ? `${after} ${lines.at(line + 1).replace(/^[\s>]+/, '')}` : after;
+  return (COMPARED.test(before) && !NOT_COMPARED.test(before)) || OPEN_ENDED.test(continued);
 }
 
 /** The lines above that a wrapped sentence started on. */
@@ -90,8 +92,9 @@ export function judgeComment(mention: Mention): Verdict | undefined {
       reason: "a library's constant, which its pinned release may lack",
     };
   }
-  const sentence = sentenceAround(mention).join(' ');
-  if (HISTORY.test(sentence) || /:\/\/\S*$|[=:]\s*["']?$/.test(mention.before)) return undefined;
+  const [opening, closing] = sentenceAround(mention);
+  if (HISTORY.test(opening + closing) || !(PRODUCT.test(opening) || /(?:#|\/\/)\s*$/.test(opening)))
+    return undefined;
   return {
     subject: 'kubernetes',
     standing: 'if-same',

@@ -1,3 +1,4 @@
+import type { Lines } from '../lines';
 import type { Mention } from '../mentions';
 import { wordsOf } from '../judge/names';
 
@@ -5,19 +6,34 @@ const CHECKSUM = /(?<![@\w:]|@sha256:)(?:sha\d+:)?(?:[0-9a-f]{64}|[0-9a-f]{128})
 const MACHINE_IMAGE = /\bami-[0-9a-f]{8,17}\b|\b1\.\d\d\.\d+-20\d{6}\b/;
 const TOOL_WORDS =
   /^(?:kubectl|kubeadm|kubelet|kubernetes|k8s|kind|k3s|helm|kustomize|helmfile|crictl|envtest)$/;
+const DIGEST_FIELD = /^\w*(?:digest|sha\d*|checksum): \S*[0-9a-f]{64}/im;
 const ANOTHER_VERSION = /\d\.\d/;
 
 function isComment(line: string): boolean {
   return /^\s*(?:#|\/\/)/.test(line);
 }
 
+const checksums = new WeakMap<Lines, string[]>();
+
+function checksumLines(lines: Lines): string[] {
+  const found =
+    checksums.get(lines) ??
+    lines.all.filter((text) => text.length >= 64 && CHECKSUM.test(text) && !isComment(text));
+  checksums.set(lines, found);
+  return found;
+}
+
 /** A checksum that names the same tool, or that follows the version with no other in between. */
-function hasChecksum({ lines, line, names, command, after, uses = [] }: Mention): boolean {
-  const told = [names.slice(0, 2).join(' '), command, after, ...uses.map((use) => use.after)];
+function hasChecksum({ lines, line, names, command, after, uses }: Mention): boolean {
+  const told = [
+    names.slice(0, 2).join(' '),
+    command,
+    after,
+    ...(uses?.() ?? []).map((use) => use.after),
+  ];
   const tools = new Set(wordsOf(told.join(' ')).filter((word) => TOOL_WORDS.test(word)));
-  const isNamed = lines.all.some(
-    (text) =>
-      CHECKSUM.test(text) && !isComment(text) && wordsOf(text).some((word) => tools.has(word)),
+  const isNamed = checksumLines(lines).some((text) =>
+    wordsOf(text).some((word) => tools.has(word)),
   );
   const below = [after, ...lines.between(line + 1, line + 4)];
   const end = below.findIndex(
@@ -28,12 +44,16 @@ function hasChecksum({ lines, line, names, command, after, uses = [] }: Mention)
 
 /** What goes with a version in its file that the catalog cannot supply for another version. */
 export function attachedTo(mention: Mention): string | undefined {
-  const { lines, token, after } = mention;
+  const { lines, token, after, notes = '', uses } = mention;
+  const isDigestApart =
+    DIGEST_FIELD.test(notes) ||
+    [after, ...(uses?.() ?? []).map((use) => use.after)].some((text) => text.startsWith('@'));
+  if (!token.digest && isDigestApart) return 'a digest';
   if (/^\/20\d\d-\d\d-\d\d\//.test(after)) return 'a build date';
   if (
     token.patch !== undefined &&
     !token.digest &&
-    CHECKSUM.test(lines.text) &&
+    checksumLines(lines).length > 0 &&
     hasChecksum(mention)
   )
     return 'a checksum';

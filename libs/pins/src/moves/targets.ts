@@ -9,6 +9,7 @@ import {
 } from '@refit/model';
 import { groupBy } from '../groups';
 import type { Judgement } from '../judge';
+import { saysOldest } from '../judge/names';
 import { placeOf } from '../judge/user';
 import type { Pin } from '../judge/verdict';
 import { newestOf, spanOf, type List } from '../lists';
@@ -74,6 +75,9 @@ function targetOfSingle(pin: Pin, aim: Aim): number | string {
   const placed = placedByUser(pin, aim);
   if (placed !== undefined) return placed;
   const cap = isUpgradeFrom(pin) ? to - 1 : to;
+  if (!progress && pin.minor < cap && saysOldest(pin.names[0] ?? '')) {
+    return 'it is behind on purpose; give it a place in refit.yaml';
+  }
   if (!progress || pin.minor >= cap) return cap;
   const shift = progress(pin);
   if (shift === 'unknown') {
@@ -104,6 +108,12 @@ function onlyGrows(list: List, lists: List[], to: number): boolean {
   );
 }
 
+/** Two versions that are years apart are the oldest that works and the newest. */
+function startsAtFloor(list: List): boolean {
+  const [oldest = 0, ...others] = spanOf(list);
+  return others.length === 1 && newestOf(list) - oldest > MAX_DRIFT + 1;
+}
+
 /** Decides which minor each pin goes to, by its place in the window. */
 export function chooseTargets({ pins, lists }: Judgement, aim: Aim): Targets {
   const minors = new Map<Pin, number>();
@@ -122,7 +132,7 @@ export function chooseTargets({ pins, lists }: Judgement, aim: Aim): Targets {
       capped(member, placedByUser(member, aim) ?? aim.to - Number(isUpgradeFrom(member))),
     );
     const shift = Math.max(0, Math.min(...ends) - newest);
-    const stays = onlyGrows(list, lists, aim.to);
+    const stays = onlyGrows(list, lists, aim.to) || startsAtFloor(list);
     for (const member of list.members)
       minors.set(member, member.minor + (stays && member.minor < newest ? 0 : shift));
   }

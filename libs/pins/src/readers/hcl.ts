@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isHcl } from '../paths';
 import { hclParser, type HclParser, type HclSyntax, type Scope } from './hcl-syntax';
-import { contextOf } from './inline';
+import { contextOf, once } from './inline';
 import type { Context, Document, Reading, Setting } from './reader';
 
 /** How many variables, locals and modules a value is followed through. */
@@ -92,7 +92,7 @@ export async function readHcl(document: Document): Promise<Reading> {
       return {
         ...settingOf(document, scopes, offset),
         isNumber: syntaxOf(document, parse).numbers.includes(offset),
-        uses: usesAt(document, scopes, parse, MAX_HOPS),
+        uses: once(() => usesAt(document, scopes, parse, MAX_HOPS)),
       };
     },
   };

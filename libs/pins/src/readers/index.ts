@@ -3,7 +3,6 @@ import { readCode } from './code';
 import { readGoMod } from './go-mod';
 import type { Reader } from './reader';
 import { readScript } from './script';
-import { readToml } from './toml';
 
 interface Format {
   matches(path: string): boolean;
@@ -23,7 +22,7 @@ const FORMATS: Format[] = [
     matches: endsIn(/\.(?:ya?ml|json[5c]?)$/),
     load: async () => (await import('./yaml')).readYaml,
   },
-  { matches: endsIn(/\.(?:toml|ini|cfg)$/), load: () => readToml },
+  { matches: endsIn(/\.toml$/), load: async () => (await import('./toml')).readToml },
   { matches: isCode, load: () => readCode },
   { matches: isDockerfile, load: async () => (await import('./dockerfile')).readDockerfile },
 ];

@@ -67,18 +67,28 @@ export function contextOf(lines: Lines, start: number, end: number, setting: Set
   return { ...context, names: [inline.name, ...setting.names] };
 }
 
+export function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= compute());
+}
+
 /** Where a script, a Makefile or a CI file expands the variable `name`. */
 export function usesOf(
   lines: Lines,
   name: string | undefined,
   settingAt: (offset: number) => Setting,
-): Context[] {
-  if (!name || !/^[\w-]+$/.test(name)) return [];
-  const expansion = String.raw`v?(?:\$[{(]?${name}\b[})]?|\$?\{\{ *[\w.-]*\b${name}(?:\.\w+)? *\}\})`;
-  return [...lines.text.matchAll(new RegExp(expansion, 'g'))]
-    .slice(0, MAX_USES)
-    .filter(({ index }) => lines.at(lines.lineOf(index)).length <= MAX_LINE)
-    .map(({ index, 0: text }) => contextOf(lines, index, index + text.length, settingAt(index)));
+): Setting['uses'] {
+  if (!name || !/^[\w-]+$/.test(name)) return undefined;
+  const expansion = String.raw`\$[{(]?${name}\b[})]?|\$?\{\{ *[\w.-]{0,80}\b${name}(?:\.\w+)? *\}\}`;
+  return once(() =>
+    [...lines.text.matchAll(new RegExp(expansion, 'g'))]
+      .slice(0, MAX_USES)
+      .filter(({ index }) => lines.at(lines.lineOf(index)).length <= MAX_LINE)
+      .map(({ index, 0: text }) => {
+        const start = lines.text.charAt(index - 1) === 'v' ? index - 1 : index;
+        return contextOf(lines, start, index + text.length, settingAt(index));
+      }),
+  );
 }
 
 /** The variable that a line assigns, in shell, Make or an `.env` file. */

@@ -3,7 +3,7 @@ import type { Lines } from '../lines';
 /** What a format says about a position in a file. */
 export interface Setting {
   /**
-   * `dependency` is the release of something that the format itself names, such as a Terraform
+   * `dependency` is what the format itself says is no pin, such as the release of a Terraform
    * provider. `output` is what a command printed, shown in a page.
    */
   role: 'value' | 'comment' | 'prose' | 'table' | 'output' | 'dependency';
@@ -15,8 +15,8 @@ export interface Setting {
   row?: string;
   /** Whether the format reads it as a number, so that `1.30` would need quotes. */
   isNumber?: boolean;
-  /** Where the variable that it sets is used. */
-  uses?: Context[];
+  /** Finds where the variable that it sets is used. Most values never need that. */
+  uses?: () => Context[];
 }
 
 /** A setting, with what the line itself says. */

@@ -2,10 +2,13 @@ import { isMap, isNode, isScalar, isSeq, parseDocument, type YAMLMap } from 'yam
 import { outlineAt, usesOf, assignedIn } from './inline';
 import type { Document, Reading, Setting } from './reader';
 
-/** Larger documents are schemas and dumps. Their indentation tells enough, at far less cost. */
+/** Larger documents are mostly dumps. Their indentation tells enough, at far less cost. */
 const MAX_PARSED = 100_000;
 const TEMPLATE_LINE = /^[ \t]*(?:\{\{.*\}\}|\{%.*%\})[ \t]*$/gm;
-const TEMPLATE_ACTION = /\{\{.*?\}\}/g;
+const TEMPLATE_ACTION = /\{\{.{0,500}?\}\}/g;
+/** Templates, and JSON with comments. */
+const NOT_PLAIN_YAML = /(?<!\$)\{[{%]|<%|(?:^|\s)\/[/*]/;
+const SCHEMA = /^kind: CustomResourceDefinition$/m;
 const SENTENCES = /^(?:description|message|summary|title|help|body|text|doc)$/i;
 
 /** A field that says what its neighbours are about, as `repository` does for `tag`. */
@@ -33,6 +36,8 @@ const PACKAGE_MANIFEST = /(?:^|\/)(?:Chart\.yaml|package\.json)$/;
 interface Part {
   start: number;
   text: string;
+  /** A CRD, whose text is copied from Go comments. */
+  isSchema: boolean;
   root?: unknown;
 }
 
@@ -89,7 +94,7 @@ function descend(node: unknown, offset: number, outer: Setting): Setting {
   return descend(pair.value, offset, {
     role: SENTENCES.test(key) && isScalar(pair.value) ? 'prose' : 'value',
     names: [key, ...(identity ? [identity] : []), ...outer.names],
-    notes: fieldsOf(node),
+    notes: isMap(pair.value) ? undefined : fieldsOf(node),
     row: RELEASE_KEY.test(key) ? key : outer.row,
   });
 }
@@ -103,7 +108,10 @@ function withoutTemplates(text: string): string {
 
 function partsOf(text: string): Part[] {
   const starts = [0, ...[...text.matchAll(/^---/gm)].map(({ index }) => index)];
-  return starts.map((start, at) => ({ start, text: text.slice(start, starts[at + 1]) }));
+  return starts.map((start, at) => {
+    const own = text.slice(start, starts[at + 1]);
+    return { start, text: own, isSchema: SCHEMA.test(own.slice(0, 2000)) };
+  });
 }
 
 /** YAML and JSON. Only the documents that hold a version are parsed. */
@@ -118,13 +126,15 @@ export function readYaml({ path, lines }: Document): Reading {
       schema: 'failsafe',
     });
     const [error] = parsed.errors;
-    const isTemplate = /\{[{%]|\$[{(]|<%|^\s*(?:\/\/|\.\.\.)/m.test(part.text);
-    if (error && !isTemplate) reading.brokenAt ??= lines.lineOf(part.start + error.pos[0]);
+    const line = error && lines.lineOf(part.start + error.pos[0]);
+    const isExpected = NOT_PLAIN_YAML.test(part.text) || lines.at(line ?? 0).includes('${');
+    if (!isExpected) reading.brokenAt ??= line;
     return parsed.contents;
   }
 
   function plainSettingAt(offset: number): Setting {
     const part = parts.findLast(({ start }) => start <= offset);
+    if (part?.isSchema) return { role: 'dependency', names: [] };
     if (!part || part.text.length > MAX_PARSED)
       return { role: 'value', names: outlineAt(lines, offset) };
     part.root ??= parse(part);

@@ -1,0 +1,65 @@
+import { folder, refit } from '@refit/testbed';
+
+const ALIGNED = {
+  Dockerfile: 'FROM scratch\nENV KUBECTL_VERSION=1.29.3\nENV HELM_VERSION=3.14.0\n',
+  Makefile: 'K8S_VERSION = 1.29\nVERSION = 1.29.7\n',
+};
+const DRIFTED = {
+  ...ALIGNED,
+  'a,b/Dockerfile': 'ENV KUBECTL_VERSION=1.27.1\nENV HELM_VERSION=3.9.0\n',
+};
+
+test('scan gives each pin with its reason, and what it is unsure of', async () => {
+  const dir = folder({ ...ALIGNED, 'check.sh': '[ "$K8S_VERSION" == "1.29" ]\n' });
+  const { stdout } = await refit(['scan', dir, '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({
+    pins: [
+      {
+        path: 'Dockerfile',
+        line: 2,
+        version: '1.29.3',
+        kind: 'kubectl',
+        reason: 'named KUBECTL_VERSION',
+      },
+      { path: 'Makefile', line: 1, version: '1.29' },
+    ],
+    unsure: expect.arrayContaining([
+      { path: 'check.sh', line: 1, reason: 'a version that is tested for' },
+    ]),
+    drift: [],
+    window: ['1.29'],
+  });
+});
+
+test('scan shows drift, exits 0, and keeps control characters off the terminal', async () => {
+  const dir = folder({ ...DRIFTED, '\x1b[2J.env': 'K8S_VERSION=1.29\n' });
+  const { stdout, exitCode } = await refit(['scan'], { cwd: dir });
+  expect(stdout).toMatch(/Drift\n +a,b\/Dockerfile:1 +1.27 lags: the rest is on 1.29/);
+  expect(stdout).not.toContain('\x1b');
+  expect(exitCode).toBe(0);
+});
+
+test('scan refuses a folder that does not exist', async () => {
+  expect(await refit(['scan', `${folder()}/gone`])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('gone'),
+  });
+});
+
+test('check passes where the pins agree', async () => {
+  expect(await refit(['check', folder(ALIGNED)])).toMatchObject({
+    exitCode: 0,
+    stdout: 'No drift.',
+  });
+});
+
+test('check fails on drift, with an annotation for each line on GitHub', async () => {
+  const { stdout, exitCode } = await refit(['check', folder(DRIFTED)], {
+    env: { GITHUB_ACTIONS: 'true' },
+  });
+  expect(stdout.split('\n').slice(0, 2)).toEqual([
+    '::error file=a%2Cb/Dockerfile,line=1,title=Version drift::1.27 lags: the rest is on 1.29',
+    '::error file=a%2Cb/Dockerfile,line=2,title=Version drift::helm is 3.14.0 in Dockerfile',
+  ]);
+  expect(exitCode).toBe(1);
+});

@@ -1,0 +1,53 @@
+import { posix } from 'node:path';
+import { folders, isCi } from './paths';
+
+const VENDORED = folders(
+  '_?vendor|node_modules|third[-_]?party|\\.terraform|\\.yarn|site-packages',
+);
+const LOCK_FILE = /(?:\.(?:sum|lock)|[-.]lock\.\w+)$/;
+const ASSET =
+  /\.(?:svg|s?css|less|map|min\.js|png|jpe?g|gif|ico|webp|pdf|woff2?|ttf|eot|t?gz|zip|jar|wasm|mp4|drawio|excalidraw|cast|csv|log|patch|diff|pem|crt)$/i;
+
+const TEST_DATA = folders(
+  'test[-_]?data|_*fixtures?_*|golden|_*snapshots?_*|expected|src/test/(?:java|resources)',
+);
+const UNIT_TEST =
+  /(?:_test\.(?:go|py|rb|rs|rego)|\.(?:spec|test)\.[jt]sx?|\.snap|tests\/.*_test\.yaml|\/test_\w+\.py)$/;
+const GENERATED = /\.pb(?:\.gw)?\.go$|zz_generated|swagger\.json$|\.golden/;
+const HISTORY_FOLDER = folders(
+  '\\.?change(?:log|set)?s?(?:\\.d)?|release[-_]?notes?|blogs?|_?posts|announcements|archived?|deprecated|' +
+    'proposals?|designs?|adrs?|rfcs?|keps|enhancements|versioned_docs|migrations?',
+);
+const NEWS = /(?:^|\/)news\/(?!.*(?:matrix|compat|support)[^/]*$)/i;
+const HISTORY_FILE =
+  /(?:^|\/)(?:(?:change[-_]?log|release[-_]?notes?|notice|licen[sc]es?|\d{4}-?\d\d-?\d\d)[^/]*|(?:changes|history|news|adopters|roadmap)(?:\.(?:md|txt|rst|adoc))?)$/i;
+/** A folder or a page that is named for a release: `v2.3/`, `UPGRADE-20.0.md`, `v4-to-v5/`. */
+const FROZEN =
+  /(?:^|\/)(?:[a-z]+-)?v?\d+\.\d+[^/]*\/|\d[._]\d[^/]*\.(?:mdx?|adoc|asciidoc|rst)$|v\d+-to-v?\d/i;
+const RECORDS = [UNIT_TEST, GENERATED, HISTORY_FOLDER, NEWS, HISTORY_FILE, FROZEN];
+
+/** A comment that opens a line near the top of a file, or a field of a page's front matter. */
+const GENERATOR_WARNING =
+  /^[^\w\n]+(?:(?:this \w+ (?:is|was|has been) |code |file )?(?:auto-?|automatically |@)?generated(?: (?:by|from|with|using|file|code)\b|\W*$|\.)|do not (?:edit|modify)\b)|^auto_?generated: true/im;
+const GENERATOR_CREDIT = /generated (?:with|by) .{0,24}(?:crd|api)-ref/i;
+
+/** Other people's code, and files that nobody writes by hand. They are not even opened. */
+export function isForeign(path: string): boolean {
+  return (
+    VENDORED.test(path) || LOCK_FILE.test(path) || ASSET.test(path) || /^refit\.ya?ml$/.test(path)
+  );
+}
+
+/** Tells history, test data and generated files among `paths`, by their names. */
+export function recordsAmong(paths: string[]): (path: string) => boolean {
+  // Next to expected output lies the input for it.
+  const golden = new Set(paths.filter((path) => /\/.*\.golden/.test(path)).map(posix.dirname));
+  return (path) =>
+    TEST_DATA.test(path) ||
+    golden.has(posix.dirname(path)) ||
+    (RECORDS.some((pattern) => pattern.test(path)) && !isCi(path));
+}
+
+export function isGenerated(text: string): boolean {
+  return GENERATOR_WARNING.test(text.slice(0, 1200)) || GENERATOR_CREDIT.test(text.slice(-400));
+}

@@ -1,0 +1,159 @@
+import { folder } from '@refit/testbed';
+import { patchOf, upgrade } from './fixtures/upgrade';
+
+const PATCH = patchOf('1.31');
+const PRESENT = { 'tools/Dockerfile': 'FROM scratch\nENV KUBECTL_VERSION=1.29.3\n' };
+
+/** In each text, `<old|new>` is a pin. Everything else has to stay. */
+const PINS = [
+  ['Dockerfile', `FROM alpine:3.19\nENV KUBERNETES_VER <1.29.3|${PATCH}>\nENV GO_VERSION=1.29.3`],
+  [
+    'Containerfile',
+    `ARG V=<1.29.3|${PATCH}>\nRUN curl -O https://dl.k8s.io/release/v\${V}/bin/kubectl`,
+  ],
+  ['ci.Dockerfile', `FROM bitnami/kubectl:<1.29|1.31> AS tools\nFROM nginx:1.29`],
+  ['main.tf', 'resource "aws_eks_cluster" "a" {\n  version = "<1.29|1.31>"\n}'],
+  ['main.tofu', 'locals {\n  v = lookup(var.c, "kubernetesVersion", "<1.29|1.31>")\n}'],
+  ['gke.tf', 'resource "google_container_cluster" "a" {\n  min_master_version = "<1.29|1.31>"\n}'],
+  ['do.tf', 'data "digitalocean_kubernetes_versions" "a" {\n  version_prefix = "<1.29|1.31>."\n}'],
+  ['eks.tf', 'module "eks" {\n  version = "1.29.0"\n  cluster_version = "<1.29|1.31>"\n}'],
+  ['prod.tfvars.example', `kubernetes_version = "<v1.29.1|v${PATCH}>"`],
+  ['terragrunt.hcl', 'inputs = {\n  cluster_version = "<1.29|1.31>"\n}'],
+  ['ami.pkr.hcl', 'variable "eks_version" {\n  default = "<1.29|1.31>"\n}'],
+  ['Makefile', `ENVTEST_K8S_VERSION ?= <1.29.3|1.31.0>\nKUBE_LINTER_VERSION = 1.29.3`],
+  ['dev.mk', `up:\n\tminikube start --kubernetes-version <v1.29.3|v${PATCH}>`],
+  ['gen.mk', 'tools:\n\tgo install k8s.io/code-generator/cmd/client-gen@<v0.29.3|v0.31.14>'],
+  [
+    'up.sh',
+    'eksctl create cluster \\\n  --name a \\\n  --version <1.29|1.31>\nhelm get --version 1.29',
+  ],
+  ['env.sh', `: "\${K8S_VERSION:=<v1.29.x|v1.31.x>}"`],
+  ['.env', `KUBECTL_VERSION='<v1.29.3|v${PATCH}>'`],
+  ['.tool-versions', `golang 1.29.3\nkubectl <1.29.3|${PATCH}>`],
+  ['.kubernetes-version', '<1.29|1.31>'],
+  ['mise.toml', `[tools]\nkubectl = "<1.29.3|${PATCH}>"\ngo = "1.29.3"`],
+  ['k3d.yaml.tmpl', `image: rancher/k3s:<v1.29.2-k3s2|v${PATCH}-k3s1>\nname: {{ .Name }}`],
+  ['eksctl.yaml', 'kind: ClusterConfig\nmetadata:\n  version: "<1.29|1.31>"'],
+  ['kops.yaml', `kind: Cluster\nspec:\n  kubernetesVersion: <1.29.3|${PATCH}>`],
+  ['capi.yaml', `kind: Cluster\nspec:\n  topology:\n    version: <v1.29.3|v${PATCH}>`],
+  ['values.yaml', `hook:\n  image:\n    repository: bitnami/kubectl\n    tag: <1.29.3|${PATCH}>`],
+  ['job.yaml', 'env:\n  - name: K8S_VERSION\n    value: "<1.29|1.31>"'],
+  [
+    '.github/workflows/build_and_test.yml',
+    `steps:\n  - uses: azure/setup-kubectl@v4\n    with:\n      version: <v1.29.3|v${PATCH}>`,
+  ],
+  [
+    '.gitlab-ci.yml',
+    'e2e:\n  script: |\n    gcloud container clusters create a --cluster-version=<1.29|1.31>',
+  ],
+  ['cloudbuild.yaml', 'substitutions:\n  _CLUSTER: perf-cluster-<1-29|1-31>'],
+  [
+    'renovate.json',
+    '{"matchDepNames": ["kubernetes/kubernetes"], "allowedVersions": "/^<v1.29|v1.31>.[0-9]+$/"}',
+  ],
+  ['scaler.yaml', 'image: registry.k8s.io/autoscaling/cluster-autoscaler:<v1.29.2|v1.31.0>'],
+  [
+    'defaults.go',
+    `const DefaultKubernetesVersion = "<v1.29.3|v${PATCH}>"\nconst minKubernetesVersion = "1.29"`,
+  ],
+  [
+    'links.yaml',
+    '# https://<v1-29|v1-31>.docs.kubernetes.io/docs/reference/generated/kubernetes-api/<v1.28|v1.31>/#pod-v1-core',
+  ],
+  [
+    'my docs/start.md',
+    'We test against Kubernetes <1.29|1.31>.\n\n```sh\nminikube start --kubernetes-version=<1.29|1.31>\n```',
+  ],
+  ['guide.adoc', '== Supported versions\n\n* Kubernetes <1.29|1.31>'],
+  [
+    'nodes.md',
+    `\`\`\`\nK8S_VERSION=<v1.29.3|v${PATCH}>\nnode-a   Ready   <v1.29.3|v${PATCH}>\n\`\`\``,
+  ],
+  [
+    'image.sh',
+    `K8S_VERSION=<v1.29.3|v${PATCH}>\n\n\n\n\nURL=https://example.com/os-kube-<v1.29.3|v${PATCH}>.img`,
+  ],
+  ['inputs.md', '| Name | Default |\n|---|---|\n| cluster_version | `"<1.29|1.31>"` |'],
+  ['notes.txt', 'kubernetes_version: <1.29|1.31>'],
+];
+
+test.each(PINS)('moves the pins of %s, and nothing else', async (path, marked) => {
+  const [before, after] = ['$1', '$2'].map(
+    (side) => `${marked.replace(/<([^<|]+)\|([^>]+)>/g, side)}\n`,
+  );
+  const { files } = await upgrade(folder({ ...PRESENT, [path]: before }), '1.31');
+  expect(files[path]).toBe(after);
+});
+
+const LOOK_ALIKES = [
+  ['README.md', 'Sidecars work as of Kubernetes 1.29.'],
+  ['README.md', 'It requires Kubernetes 1.29+.'],
+  ['README.md', 'It requires Kubernetes **1.29 or\nlater**.'],
+  ['README.md', 'For instance, if the newest\nKubernetes version supported is 1.29, use that.'],
+  ['README.md', 'These commands were used:\n\n```\nminikube start --kubernetes-version=1.29\n```'],
+  ['README.md', '| Release | Kubernetes |\n|---|---|\n| v2.1 | 1.29 |'],
+  ['README.md', 'See https://github.com/kubernetes/kubernetes/blob/v1.29.3/pkg/a.go'],
+  ['Chart.yaml', 'name: my-k8s\nversion: 1.29.0\nkubeVersion: ^1.29.0'],
+  [
+    'svc.yaml',
+    '{{- if semverCompare ">=1.29-0" .Capabilities.KubeVersion.Version }}\na: b\n{{- end }}',
+  ],
+  ['deploy.yaml', 'image: example.com/vault-k8s:1.29.3'],
+  ['ci.yml', 'steps:\n  - uses: actions/setup-go@v5\n    with:\n      go-version: 1.29'],
+  ['versions.tf', 'provider "kubernetes" {\n  version = "1.29"\n}'],
+  ['Makefile', 'MINIKUBE_VERSION = v1.29.0\nCLUSTER_API_VERSION = v1.29.0\nMIN_K8S_VERSION = 1.29'],
+  ['check.sh', 'if [ "$K8S_VERSION" == "1.29" ]; then exit; fi'],
+  ['images.sh', 'IMAGE_1_29=kindest/node:v1.29.2'],
+  ['go.mod', 'module a\n\ngo 1.29\n\nrequire golang.org/x/net v0.29.0'],
+  ['CHANGELOG.md', 'We test against Kubernetes 1.29.'],
+  ['blog/launch.md', 'We test against Kubernetes 1.29.'],
+  ['docs/v2.1/install.md', 'We test against Kubernetes 1.29.'],
+  ['docs/v4-to-v5/main.tf', 'cluster_version = "1.29"'],
+  ['vendor/a/Makefile', 'K8S_VERSION = 1.29'],
+  ['pkg/testdata/a.yaml', 'kubernetesVersion: "1.29"'],
+  ['a_test.go', 'const kubernetesVersion = "1.29"'],
+  ['out.yaml', '# Code generated by a tool. DO NOT EDIT.\nkubernetesVersion: "1.29"'],
+  ['kind-1.29.yaml', 'image: kindest/node:v1.29.2'],
+  ['examples/old.yaml', 'kubernetesVersion: "1.19"'],
+];
+
+test.each(LOOK_ALIKES)('leaves %s with %j', async (path, text) => {
+  const { moves } = await upgrade(folder({ ...PRESENT, [path]: `${text}\n` }), '1.31');
+  expect(moves.map((move) => move.path)).toEqual(['tools/Dockerfile']);
+});
+
+test('follows a Terraform value through variables, locals and a local module', async () => {
+  const { moves } = await upgrade(
+    folder({
+      'env/prod.tfvars': 'wanted = "1.29"\nother = "1.29"\n',
+      'env/main.tf':
+        'locals {\n  v = var.wanted\n}\nmodule "a" {\n  source = "../a"\n  level = local.v\n}\n',
+      'a/main.tf': 'resource "aws_eks_cluster" "a" {\n  version = var.level\n}\n',
+    }),
+    '1.31',
+  );
+  expect(moves).toMatchObject([{ path: 'env/prod.tfvars', line: 1, to: '1.31', provider: 'eks' }]);
+});
+
+test('the user has the last word, in comments and in settings', async () => {
+  const { files } = await upgrade(
+    folder({
+      Makefile: 'K8S_VERSION = 1.29 # refit: ignore\n# refit: pin\nLEVEL = 1.29\nGRADE = 1.29\n',
+      'testdata/a.yaml': 'level: "1.29" # refit: pin\nkubernetesVersion: "1.29"\n',
+      'old/Makefile': 'K8S_VERSION = 1.29\n',
+      'skew.env': 'K8S_VERSION=1.29\n',
+    }),
+    '1.31',
+    {
+      ignore: ['old/'],
+      patterns: [{ paths: ['Makefile'], match: '^GRADE = (?<version>.*)' }],
+      places: [{ paths: ['skew.env'], behind: 1 }],
+    },
+  );
+  expect(files).toEqual({
+    Makefile: 'K8S_VERSION = 1.29 # refit: ignore\n# refit: pin\nLEVEL = 1.31\nGRADE = 1.31\n',
+    'testdata/a.yaml': 'level: "1.31" # refit: pin\nkubernetesVersion: "1.29"\n',
+    'old/Makefile': 'K8S_VERSION = 1.29\n',
+    'skew.env': 'K8S_VERSION=1.30\n',
+  });
+});

@@ -1,0 +1,140 @@
+import { commitFiles, folder, repository, writeFiles } from '@refit/testbed';
+import { patchOf, plan, upgrade } from './fixtures/upgrade';
+
+const MATRIX = 'matrix:\n  k8s: ["1.31", "1.32", "1.33"]\n';
+const SLID = 'matrix:\n  k8s: ["1.32", "1.33", "1.34"]\n';
+
+test('without a window every pin goes to the target, and an "upgrade from" pin one lower', async () => {
+  const { files, window } = await upgrade(
+    folder({
+      'a.env': 'K8S_VERSION=1.29\nKUBECTL_VERSION=1.21\nK8S_UPGRADE_FROM=1.28\nGKE_VERSION=1.35\n',
+    }),
+    '1.33',
+  );
+  expect(files['a.env']).toBe(
+    'K8S_VERSION=1.33\nKUBECTL_VERSION=1.33\nK8S_UPGRADE_FROM=1.32\nGKE_VERSION=1.35\n',
+  );
+  expect(window.after).toHaveLength(1);
+});
+
+test('in a window a pin keeps its place', async () => {
+  const { files, window } = await upgrade(
+    folder({ 'ci.yml': MATRIX, 'a.env': 'KUBECTL_VERSION=1.32\nAKS_VERSION=1.33\n' }),
+    '1.34',
+  );
+  expect(files).toEqual({ 'ci.yml': SLID, 'a.env': 'KUBECTL_VERSION=1.33\nAKS_VERSION=1.34\n' });
+  expect(window).toEqual({ before: ['1.31', '1.32', '1.33'], after: ['1.32', '1.33', '1.34'] });
+});
+
+test.each([
+  ['a falling list', 'ci.yml', 'k8s: [v1.33.1, v1.32.4]', `k8s: [v${patchOf('1.34')}, v1.33.1]`],
+  ['a range', 'README.md', 'Supports Kubernetes 1.31-1.33.', 'Supports Kubernetes 1.32-1.34.'],
+  [
+    'items on their own lines',
+    'a.toml',
+    'k8s = [\n  "1.32",\n  "1.33",\n]',
+    'k8s = [\n  "1.33",\n  "1.34",\n]',
+  ],
+  [
+    'a floor and the newest',
+    'ci.yml',
+    'k8s:\n  - "1.25"\n  - "1.33"',
+    'k8s:\n  - "1.25"\n  - "1.34"',
+  ],
+  [
+    'a matrix with its labels and conditions',
+    '.github/ci.yml',
+    "if: matrix.k8s == '1.33'\nmatrix:\n  include:\n    - name: v1.32\n      k8s: '1.32'\n    - name: v1.33\n      k8s: '1.33'",
+    "if: matrix.k8s == '1.34'\nmatrix:\n  include:\n    - name: v1.33\n      k8s: '1.33'\n    - name: v1.34\n      k8s: '1.34'",
+  ],
+  [
+    'a map, whose survivors keep their values',
+    'main.tf',
+    'kubernetes_versions = {\n  "1.31" = "east"\n  "1.32" = "west"\n  "1.33" = "north"\n}',
+    'kubernetes_versions = {\n  "1.32" = "west"\n  "1.33" = "north"\n  "1.34" = "east"\n}',
+  ],
+  [
+    'a Bash map with shared values',
+    'e2e.sh',
+    'declare -A K8S_VERSIONS=( [1.31]=off [1.32]=on [1.33]=on )',
+    'declare -A K8S_VERSIONS=( [1.32]=on [1.33]=on [1.34]=on )',
+  ],
+  [
+    'only the unreleased row of a table',
+    'README.md',
+    '| Release | Kubernetes |\n|-|-|\n| main | 1.33, 1.32 |\n| v2.0 | 1.33, 1.32 |',
+    '| Release | Kubernetes |\n|-|-|\n| main | 1.34, 1.33 |\n| v2.0 | 1.33, 1.32 |',
+  ],
+  [
+    'only the unreleased record of a list',
+    'compat.yaml',
+    '- version: v1.33.0\n  kubernetes: "1.33"\n- version: main\n  kubernetes: "1.33"',
+    '- version: v1.33.0\n  kubernetes: "1.33"\n- version: main\n  kubernetes: "1.34"',
+  ],
+])('slides %s', async (_, path, before, after) => {
+  const { files } = await upgrade(folder({ [path]: `${before}\n` }), '1.34');
+  expect(files[path]).toBe(`${after}\n`);
+});
+
+test('a map whose values belong to their versions is left and reported', async () => {
+  const text = 'k8s:\n  "1.32":\n    ami: a\n  "1.33":\n    ami: b\n';
+  const { moves, unsure } = await upgrade(folder({ 'a.yaml': text }), '1.34');
+  expect(moves).toEqual([]);
+  expect(unsure.map(({ line }) => line)).toEqual([2, 4]);
+});
+
+test('the published twin of a dev_ key waits, with its patch', async () => {
+  const text = 'k8s = "1.32"\nk8s_patch = "2"\n\ndev_k8s = "1.33"\ndev_k8s_patch = "1"\n';
+  const { files, moves } = await upgrade(folder({ 'site/config.toml': text }), '1.34');
+  const patch = patchOf('1.34').split('.')[2];
+  expect(files['site/config.toml']).toBe(
+    `k8s = "1.32"\nk8s_patch = "2"\n\ndev_k8s = "1.34"\ndev_k8s_patch = "${patch}"\n`,
+  );
+  expect(moves.filter(({ later }) => later === 'publish').map(({ to }) => to)).toEqual([
+    '1.34',
+    patch,
+  ]);
+});
+
+describe('a half-upgraded repository', () => {
+  const START = {
+    'ci.yml': MATRIX,
+    'a.env': 'KUBECTL_VERSION=1.32\n',
+    'b.env': 'K8S_VERSION=1.32\n',
+  };
+
+  test('is finished from its history, and then stays as it is', async () => {
+    const dir = repository(START);
+    commitFiles(dir, { 'ci.yml': SLID, 'a.env': 'KUBECTL_VERSION=1.33\n' });
+    expect(await upgrade(dir, '1.34')).toMatchObject({
+      moves: [{ path: 'b.env', to: '1.33' }],
+      unsure: [],
+    });
+    expect(await plan(dir, '1.34')).toMatchObject({ moves: [], unsure: [] });
+  });
+
+  test('does not move a pin twice that went before the window', async () => {
+    const dir = repository(START);
+    writeFiles(dir, { 'a.env': 'KUBECTL_VERSION=1.33\n' });
+    const { moves, unsure } = await plan(dir, '1.34');
+    expect(new Set(moves.map(({ path }) => path))).toEqual(new Set(['b.env', 'ci.yml']));
+    expect(unsure).toMatchObject([
+      { path: 'a.env', reason: expect.stringContaining('moved already') },
+    ]);
+  });
+
+  test('without history, moves what is behind the window and reports what is in it', async () => {
+    const dir = folder({ ...START, 'e2e.yml': SLID, 'b.env': 'K8S_VERSION=1.31\n' });
+    const { files, unsure } = await upgrade(dir, '1.34');
+    expect(files).toEqual({ ...START, 'ci.yml': SLID, 'e2e.yml': SLID });
+    expect(unsure.map(({ path }) => path)).toEqual(['a.env']);
+  });
+
+  test('keeps the oldest item where the window has only grown', async () => {
+    const dir = folder({
+      'README.md': 'Supports Kubernetes 1.31 to 1.34.\n',
+      'ci.yml': 'k8s: ["1.31", "1.33"]\n',
+    });
+    expect((await upgrade(dir, '1.34')).files['ci.yml']).toBe('k8s: ["1.31", "1.34"]\n');
+  });
+});
