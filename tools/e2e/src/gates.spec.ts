@@ -1,10 +1,8 @@
-import { startGitea, startGitHub, until } from '@refit/testbed';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { folder, startGitea, startGitHub, until } from '@refit/testbed';
 import { DOC_LINKS, KUBECTL, TERRAFORM } from './files';
 import { Stage } from './stage';
-
-const GENERATOR = {
-  Makefile: 'gen-api-docs:\n\tgrep -o "v1\\.[0-9]*" docs/pods.md > docs/api.txt\n',
-};
 
 describe.each([
   ['Gitea', startGitea],
@@ -15,7 +13,8 @@ describe.each([
   afterAll(() => stage.close());
 
   describe('with no configuration', () => {
-    let project, run, lookAlike, failedPushes;
+    let project, run, lookAlike;
+    const generated = join(folder(), 'generated');
 
     async function expectUnmerged(id, detail) {
       await project.nextLook();
@@ -24,7 +23,8 @@ describe.each([
     }
 
     beforeAll(async () => {
-      project = await stage.project({ ...KUBECTL, ...DOC_LINKS, ...GENERATOR });
+      const Makefile = `gen-api-docs:\n\tgrep -o "v1.[0-9]*" docs/pods.md | head -1 > docs/api.txt\n\ttouch ${generated}\n`;
+      project = await stage.project({ ...KUBECTL, ...DOC_LINKS, Makefile });
       await project.push('refit/main/1.31/kubectl', { 'mine.txt': 'Not an upgrade.\n' }, 'main');
       lookAlike = await project.remote.openPullRequest('reviewer', 'refit/main/1.31/kubectl', {
         title: 'Upgrade to Kubernetes 1.31: kubectl',
@@ -82,16 +82,13 @@ describe.each([
     });
 
     test('merges on approval, then opens the dependent step though its push fails twice', async () => {
-      failedPushes = 0;
-      let isBuilding = false;
-      stage.proxy.rule = ({ kind, writes, path }) => {
-        isBuilding ||= kind === 'api' && decodeURIComponent(path).includes('api-docs');
-        return kind === 'git' && writes && isBuilding && failedPushes++ < 2 ? 'error' : undefined;
-      };
+      let pushes = 0;
+      stage.proxy.rule = ({ kind, writes }) =>
+        kind === 'git' && writes && existsSync(generated) && pushes++ < 2 ? 'error' : undefined;
       await project.approve('doc-links');
       await project.step('doc-links', 'done');
       await project.step('api-docs', 'in-review');
-      expect(failedPushes).toBeGreaterThan(2);
+      expect(pushes).toBeGreaterThan(2);
       expect(await project.file('docs/note.md')).toBe('Checked.');
     });
 

@@ -10,6 +10,7 @@ import {
   type TestTemporal,
 } from '@refit/testbed';
 import { Client, Connection } from '@temporalio/client';
+import { recordHistories } from './record';
 import { Project } from './project';
 
 /** A forge and a Temporal server, shared by the tests of one file. Refit reaches the forge through `proxy`. */
@@ -61,6 +62,8 @@ export class Stage {
 
   async close(): Promise<void> {
     await this.reset();
+    if (process.env.RECORD_HISTORIES)
+      await recordHistories(this.client, process.env.RECORD_HISTORIES);
     await this.client.connection.close();
     await Promise.all([this.proxy.stop(), this.forge.stop(), this.temporal.stop()]);
   }

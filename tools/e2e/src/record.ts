@@ -1,0 +1,21 @@
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { writeWhole } from '@refit/files';
+import type { Client } from '@temporalio/client';
+import { historyToJSON } from '@temporalio/common/proto-utils';
+
+/** Saves every workflow's history for the replay test, without this machine's name and paths. */
+export async function recordHistories(client: Client, dir: string): Promise<void> {
+  for await (const { type, workflowId, runId } of client.workflow.list()) {
+    const history = await client.workflow.getHandle(workflowId, runId).fetchHistory();
+    const events = JSON.parse(historyToJSON(history), (key, value: unknown) => {
+      if (key === 'stackTrace') return undefined;
+      return key === 'identity' ? 'worker' : value;
+    }) as object;
+    const name = [type, workflowId.split(':')[4], runId.slice(-6)].filter(Boolean).join('-');
+    await writeWhole(
+      join(dir, `${name}.json.gz`),
+      gzipSync(JSON.stringify({ workflowId, history: events })),
+    );
+  }
+}
