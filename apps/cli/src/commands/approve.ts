@@ -7,7 +7,7 @@ import { stepIn, withUpgrade } from '../upgrades/select';
 
 export function define(command: Command): void {
   withSelectFlags(command)
-    .description("Approve a step's pull request, with your own token")
+    .description("approve a step's pull request, with your own token")
     .argument('<step>')
     .action((id: string, flags: SelectFlags) =>
       withUpgrade(flags, async (upgrade, temporal) => {

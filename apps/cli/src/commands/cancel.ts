@@ -16,7 +16,7 @@ async function lastStatus(temporal: Temporal, upgrade: Upgrade): Promise<Upgrade
 
 export function define(command: Command): void {
   withSelectFlags(command)
-    .description('End an upgrade and close its pull requests; what has merged stays')
+    .description('end an upgrade and close its pull requests; what has merged stays')
     .action((flags: SelectFlags) =>
       withUpgrade(flags, async (upgrade, temporal) => {
         await signalUpgrade(temporal, upgrade.id, 'cancel');

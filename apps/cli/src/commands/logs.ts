@@ -23,7 +23,7 @@ async function showLog(upgrade: Upgrade, id: string, flags: SelectFlags): Promis
 
 export function define(command: Command): void {
   withSelectFlags(command)
-    .description("Show what a step's commands printed, with secrets masked")
+    .description("show what a step's commands printed, with secrets masked")
     .argument('<step>')
     .action((id: string, flags: SelectFlags) =>
       withUpgrade(flags, (upgrade) => showLog(upgrade, id, flags), true),

@@ -8,12 +8,14 @@ import {
   type StorageMigration,
 } from '@refit/promote';
 import type { Command } from 'commander';
-import { jsonOption, paint, report, type JsonFlag } from '../output';
+import { jsonOption, paint, report } from '../output';
 import { table } from '../table';
+import { againOption, withWorkflowFlags, type WorkflowFlags } from '../upgrades/flags';
 
 const COMMAND_TIMEOUT_MS = 60 * 60_000;
 
-export interface PromoteFlags extends JsonFlag {
+interface PromoteFlags extends WorkflowFlags {
+  workflow?: boolean;
   group: string[];
   from: string;
   to: string;
@@ -39,7 +41,7 @@ function aliasEntry(text: string, groups: string[]): [string, string] {
   );
 }
 
-export function promotionOf(flags: PromoteFlags): Promotion {
+function promotionOf(flags: PromoteFlags): Promotion {
   const groups = listed(flags.group);
   if (groups.length === 0) throw new InputError('--group is empty.', 'Name an API group.');
   return {
@@ -124,6 +126,26 @@ async function migrateInCluster(flags: PromoteFlags): Promise<void> {
   if (!write && migration.crds.some(({ due }) => due)) process.exitCode = 1;
 }
 
+async function promoteByWorkflow(place: string, flags: PromoteFlags): Promise<void> {
+  if (flags.dryRun || flags.write || flags.context) {
+    throw new InputError(
+      '--dry-run, --write and --context do not go with --workflow.',
+      "Leave them out: each step waits for its approval, and uses the worker's kubeconfig.",
+    );
+  }
+  const { launch, refuseDetachWithoutAddress, targetOf } = await import('../upgrades/launch');
+  refuseDetachWithoutAddress(flags);
+  const migrate = flags.migrateStorage === true;
+  const job = { type: 'promotion', promotion: promotionOf(flags), migrate } as const;
+  await launch(await targetOf(place, flags), job, flags);
+}
+
+function run(dir: string, flags: PromoteFlags): Promise<void> {
+  const { workflow, forge, base, detach, again } = flags;
+  if (workflow || forge || base || detach || again) return promoteByWorkflow(dir, flags);
+  return flags.migrateStorage ? migrateInCluster(flags) : promoteInTree(dir, flags);
+}
+
 export function define(command: Command): void {
   command
     .description("promote the project's own CRDs to a new API version")
@@ -137,8 +159,9 @@ export function define(command: Command): void {
     .option('--migrate-storage', "show which of a cluster's objects are stored as an older version")
     .option('--write', 'with --migrate-storage: store them as --to, and clear storedVersions')
     .option('--context <name>', 'with --migrate-storage: the kubeconfig context')
-    .addOption(jsonOption())
-    .action((dir: string, flags: PromoteFlags) =>
-      flags.migrateStorage ? migrateInCluster(flags) : promoteInTree(dir, flags),
+    .option(
+      '--workflow',
+      'run it as pull requests with gates; --forge, --base and --detach imply this',
     );
+  withWorkflowFlags(command).addOption(againOption()).addOption(jsonOption()).action(run);
 }

@@ -7,7 +7,7 @@ import { stepIn, withUpgrade } from '../upgrades/select';
 
 export function define(command: Command): void {
   withSelectFlags(command)
-    .description('Try a paused step again')
+    .description('try a paused step again')
     .argument('<step>')
     .action((id: string, flags: SelectFlags) =>
       withUpgrade(flags, async (upgrade, temporal) => {

@@ -16,7 +16,7 @@ async function releases(flags: Flags, dependents: string[]): Promise<boolean> {
 
 export function define(command: Command): void {
   withSelectFlags(command)
-    .description('Drop a step, and close its pull request')
+    .description('drop a step, and close its pull request')
     .argument('<step>')
     .option('--release', 'let the steps that need it start all the same')
     .action((id: string, flags: Flags) =>

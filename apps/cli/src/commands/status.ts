@@ -23,7 +23,7 @@ function show(
 
 export function define(command: Command): void {
   withSelectFlags(command)
-    .description('Show where an upgrade stands')
+    .description('show where an upgrade stands')
     .option('--all', 'every repository, in one table')
     .action(async (flags: Flags) => {
       if (!mayHaveUpgrades()) return show(flags, []);

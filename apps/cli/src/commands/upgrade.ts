@@ -25,7 +25,7 @@ export async function upgradeJob(
 
 export function define(command: Command): void {
   withWorkflowFlags(withTargetOptions(command))
-    .description('Run the upgrade as a workflow, with a pull request per step')
+    .description('run the upgrade as a workflow, with a pull request per step')
     .argument('[dir|url]', 'the repository', '.')
     .addOption(againOption())
     .addOption(jsonOption())

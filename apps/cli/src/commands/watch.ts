@@ -36,7 +36,7 @@ async function watch(temporal: Temporal, target: Target, flags: Flags): Promise<
 
 export function define(command: Command): void {
   withWorkflowFlags(command)
-    .description("Start an upgrade whenever the policy's answer changes")
+    .description("start an upgrade whenever the policy's answer changes")
     .argument('[dir|url]', 'the repository', '.')
     .addOption(
       new Option('--every <duration>', 'how often to ask')
