@@ -1,6 +1,6 @@
 // Measures `refit convert` on a folder of Helm charts, which it leaves as it is.
 // Usage: npx tsx tools/bench/charts.ts FOLDER
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { folder, pathWithPrograms, refit, removeFolders } from '@refit/testbed';
 import { converted, differences, objectsIn, type KubeObject } from './charts/objects';
@@ -73,12 +73,20 @@ function list(title: string, entries: Iterable<string>): void {
   console.log([`${title}: ${lines.length}`, ...lines].join('\n  '));
 }
 
+/** The CPU time of the child processes that have ended, theirs included. Linux only. */
+function childCpuSeconds(): number {
+  const [user, system] =
+    readFileSync('/proc/self/stat', 'utf8').split(') ')[1]?.split(' ').slice(13) ?? [];
+  return (Number(user) + Number(system)) / 100;
+}
+
 const started = performance.now();
 const args = ['convert', '.', '--to', TARGET, '--write', '--json'];
 const { stdout } = await refit(args, { cwd: copy, env: { PATH: pathWithPrograms() } });
 const seconds = (performance.now() - started) / 1000;
+const cpuSeconds = childCpuSeconds();
 const result = JSON.parse(stdout) as Record<
-  'files' | 'converted' | 'left',
+  'files' | 'converted' | 'left' | 'warnings',
   { path: string; reason?: string }[]
 >;
 
@@ -103,9 +111,11 @@ try {
   removeFolders();
 }
 
-const reported = result.left.filter(({ reason }) => !reason?.startsWith('PodSecurityPolicy'));
+const reported = [...result.left, ...result.warnings].filter(
+  ({ reason }) => !reason?.startsWith('PodSecurityPolicy'),
+);
 console.log(
-  `Converted ${result.converted.length} objects in ${result.files.length} files in ${seconds.toFixed(0)} s`,
+  `Converted ${result.converted.length} objects in ${result.files.length} files in ${seconds.toFixed(0)} s (${cpuSeconds.toFixed(0)} s of CPU)`,
 );
 console.log(`Charts: ${names.length}; that render: ${tally.rendered.size}`);
 console.log(`That rendered a removed API with a successor: ${tally.due.size}`);
@@ -122,6 +132,6 @@ list('Refused', tally.refused);
 list(
   'Left because helm disproved the conversion',
   reported
-    .filter(({ reason }) => reason?.includes(' helm '))
+    .filter(({ reason }) => /: helm (?:shows|cannot)/.test(reason ?? ''))
     .map(({ path, reason }) => `${path}: ${reason}`),
 );

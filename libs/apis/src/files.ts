@@ -12,7 +12,7 @@ import { joined, resultOfText, type TreeResult } from './report';
 import { mayGrantExtensions } from './rules';
 import { suspicion, type Target } from './target';
 import { convertText } from './text';
-import { Unreadable } from './yaml/parse';
+import { Unreadable } from './yaml/unreadable';
 import type { Source } from './yaml/source';
 
 export interface FileSet {
@@ -23,6 +23,8 @@ export interface FileSet {
   named: Set<string>;
   /** Report a generated file instead of converting it. */
   spareGenerated: boolean;
+  /** Run no helm, and parse only files that may need a change, not those that may need a warning. */
+  quick: boolean;
 }
 
 const MANIFEST_FILE = /\.(?:ya?ml|json)$/i;
@@ -56,7 +58,7 @@ function suspectsIn(files: FileSet, target: Target, results: Partial<TreeResult>
     function read(): Source | undefined {
       const bytes = readBytes(files.dir, path);
       const text = bytes?.toString('latin1') ?? '';
-      const matters = isNamed || isSuspect(text) || mayGrantExtensions(text);
+      const matters = isNamed || isSuspect(text) || (!files.quick && mayGrantExtensions(text));
       return bytes && matters ? sourceOf(path, bytes) : undefined;
     }
     return unlessUnreadable(read, results, isNamed) ?? [];

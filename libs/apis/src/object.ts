@@ -83,10 +83,18 @@ export function swap(version: Node, to: string): Splice[] {
   return edit.splices;
 }
 
+/** Does not follow includes, which may be unreadable. */
+function ownValue(map: Node | undefined, key: string): Node | undefined {
+  return map?.ownFields.find((field) => field.key === key)?.value;
+}
+
+/** The name or namespace, where it is written out. */
+export function metadataOf({ node }: Manifest, key: 'name' | 'namespace'): string | undefined {
+  const value = ownValue(ownValue(node, 'metadata'), key);
+  return value?.isTemplated ? undefined : value?.text;
+}
+
 /** `Ingress shop`, for the start of a message. */
-export function titleOf({ node, kind }: Manifest): string {
-  const name = node.ownFields
-    .find(({ key }) => key === 'metadata')
-    ?.value.ownFields.find(({ key }) => key === 'name')?.value;
-  return name?.text && !name.isTemplated ? `${kind} ${name.text}` : kind;
+export function titleOf(manifest: Manifest): string {
+  return `${manifest.kind} ${metadataOf(manifest, 'name') ?? ''}`.trimEnd();
 }

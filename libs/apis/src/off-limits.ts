@@ -8,7 +8,9 @@ const RELEASE_NUMBER = /(?<![a-z\d.])(?:(?:v|release[_-])\d+\.\d+|\d+\.\d+\.\d+(
 
 const GENERATOR_HEADER =
   /^\s*(?:#|\/\/).*(?:\bDO NOT EDIT\b|\b(?:auto-?|code |file (?:is|was) (?:\w+ )?)generated\b)/im;
-const GENERATOR_ANNOTATION = 'controller-gen.kubebuilder.io/version:';
+/** controller-gen signs its definitions, but its webhooks show only in how they start. */
+const CONTROLLER_GEN =
+  /controller-gen\.kubebuilder\.io\/version:|creationTimestamp: null\s+name: (?:mutating|validating)-webhook-configuration/;
 const HEADER_LENGTH = 2000;
 
 export function isVendored(path: string): boolean {
@@ -22,5 +24,5 @@ export function isRecord(path: string): boolean {
 
 /** An edit to such a file would be lost at the next run of its generator. */
 export function isGenerated(text: string): boolean {
-  return GENERATOR_HEADER.test(text.slice(0, HEADER_LENGTH)) || text.includes(GENERATOR_ANNOTATION);
+  return GENERATOR_HEADER.test(text.slice(0, HEADER_LENGTH)) || CONTROLLER_GEN.test(text);
 }

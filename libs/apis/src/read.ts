@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { lstatSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf } from '@refit/model';
-import { Unreadable } from './yaml/parse';
+import { Unreadable } from './yaml/unreadable';
 import { Source } from './yaml/source';
 
 const MAX_FILE_MB = 32;

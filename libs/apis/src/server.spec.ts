@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { compareMinors } from '@refit/model';
 import { startCluster, until } from '@refit/testbed';
 import { parseAllDocuments } from 'yaml';
+import { LINEAGES } from './removed';
+import { serves } from './target';
 import { convertText } from './text';
 
 const OLD = readFileSync(new URL('fixtures/old-apis.yaml', import.meta.url), 'utf8');
@@ -29,6 +32,26 @@ async function create(object, query = '') {
   return body;
 }
 
+/** The listed APIs about which the server and the list disagree. Alphas and late betas are off by default. */
+async function disagreements(minor) {
+  const found = [];
+  for (const { kinds, removed, successors } of LINEAGES) {
+    for (const api of Object.keys({ ...removed, ...successors })) {
+      const reply = await cluster.request('GET', `/apis/${api}`);
+      const served =
+        reply.status === 200 ? JSON.parse(reply.body).resources.map(({ kind }) => kind) : [];
+      const isGone = api in removed && compareMinors(removed[api], minor) <= 0;
+      if (!isGone && !(api in successors)) continue;
+      found.push(
+        ...kinds
+          .filter((kind) => served.includes(kind) !== serves(minor, `${api}/${kind}`))
+          .map((kind) => `${api}/${kind}`),
+      );
+    }
+  }
+  return found;
+}
+
 function meaningOf(object) {
   return { ...object, metadata: undefined, status: undefined };
 }
@@ -44,10 +67,18 @@ test("a converted object equals the API server's own conversion, defaults includ
   }
 });
 
+test('the list agrees with 1.21 on what it serves', async () => {
+  expect(await disagreements('1.21')).toEqual([]);
+});
+
 describe('on 1.34', () => {
   beforeAll(async () => {
     await cluster.stop();
     cluster = await startCluster('1.34');
+  });
+
+  test('the list agrees on what it serves', async () => {
+    expect(await disagreements('1.34')).toEqual([]);
   });
 
   test('every converted object passes strict validation', async () => {

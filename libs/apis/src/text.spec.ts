@@ -94,6 +94,11 @@ test('an anchor that something else shares is left for a person', () => {
   });
 });
 
+test('quotes and brackets may go on at any indentation, as Kubernetes allows', () => {
+  const before = 'apiVersion: batch/v1beta1\nkind: CronJob\nspec:\n  a: "x\ny\n\n"\n  b: [x,\ny]\n';
+  expect(convertText(before, { to }).text).toBe(before.replace('v1beta1', 'v1'));
+});
+
 test('the other objects of a stream or a list are converted when one cannot be', () => {
   const items = [
     { apiVersion: 'policy/v1beta1', kind: 'PodSecurityPolicy' },

@@ -3,6 +3,7 @@ import {
   attempt,
   embeddedIn,
   manifestsIn,
+  metadataOf,
   swap,
   titleOf,
   type Attempt,
@@ -12,7 +13,8 @@ import { mayGrantExtensions, staleRules } from './rules';
 import { suspicion, type Target } from './target';
 import type { Note } from './yaml/editor';
 import type { Node } from './yaml/node';
-import { documentRanges, parseDocument, Unreadable } from './yaml/parse';
+import { documentRanges, parseDocument } from './yaml/parse';
+import { Unreadable } from './yaml/unreadable';
 import { NeedsPerson, Source, spliced, type Range, type Splice } from './yaml/source';
 
 export interface Converted {
@@ -86,22 +88,19 @@ function findingOf(manifest: Manifest, { at, reason }: Note): Finding {
     line: at.source.lineAt(at.start),
     reason: `${titleOf(manifest)}: ${reason}`,
     kind: manifest.kind,
-    name: manifest.node.get('metadata', 'name')?.text,
+    name: metadataOf(manifest, 'name'),
     apiVersion: manifest.version.text,
   };
 }
 
-export function convertedOf({
-  manifest: { node, kind, version },
-  route,
-  moves,
-}: Attempt): Converted {
+export function convertedOf({ manifest, route, moves }: Attempt): Converted {
+  const { kind, version } = manifest;
   const from = version.text ?? '';
   return {
     line: version.source.lineAt(version.start),
     kind,
-    name: node.get('metadata', 'name')?.text,
-    namespace: node.get('metadata', 'namespace')?.text,
+    name: metadataOf(manifest, 'name'),
+    namespace: metadataOf(manifest, 'namespace'),
     from,
     to: moves && route ? route.to : from,
   };

@@ -12,7 +12,7 @@ import { convertFiles, type FileSet } from './files';
 import { isRecord, isVendored } from './off-limits';
 import { joined, type FileChange, type TreeResult } from './report';
 import type { Target } from './target';
-import { Unreadable } from './yaml/parse';
+import { Unreadable } from './yaml/unreadable';
 
 export interface TreeOptions extends Target {
   /** Globs or folders to keep to. What they name is converted even if it looks like test data. */
@@ -53,15 +53,12 @@ async function convertCharts(
   );
 }
 
-async function convert(
-  files: FileSet,
-  target: Target,
-  { write, prove }: { write: boolean; prove: boolean },
-): Promise<TreeResult> {
+async function convert(files: FileSet, target: Target, write: boolean): Promise<TreeResult> {
   const { dir, paths } = files;
   const { charts, others } = groupByChart(dir, paths);
   const included = new Set(paths);
-  const helm = (prove && charts.length > 0 && which.sync('helm', { nothrow: true })) || undefined;
+  const helm =
+    (!files.quick && charts.length > 0 && which.sync('helm', { nothrow: true })) || undefined;
   const result = joined([
     convertFiles({ ...files, paths: others }, target),
     ...(await convertCharts(charts, {
@@ -86,8 +83,8 @@ export async function convertTree(dir: string, options: TreeOptions): Promise<Tr
   const paths = (await listFiles(dir)).filter(
     (path) => !isVendored(path) && isWanted(path) && !isIgnored(path),
   );
-  const files = { dir, paths, named: new Set<string>(), spareGenerated: true };
-  return convert(files, { to, servedBy }, { write, prove: write });
+  const files = { dir, paths, named: new Set<string>(), spareGenerated: true, quick: !write };
+  return convert(files, { to, servedBy }, write);
 }
 
 /** Converts the files and folders that a person named, relative to `dir`. */
@@ -111,6 +108,6 @@ export async function convertPaths(
     const below = stats.isFile() ? [''] : await listFiles(real);
     for (const file of below) if (!isVendored(file)) paths.add(posix.join(path, file));
   }
-  const files = { dir, paths: [...paths], named, spareGenerated: false };
-  return convert(files, target, { write, prove: true });
+  const files = { dir, paths: [...paths], named, spareGenerated: false, quick: false };
+  return convert(files, target, write);
 }

@@ -101,6 +101,14 @@ describe('a port', () => {
     expect(read(dir, 'templates/a.yaml')).toContain('number: {{ $.Values.port }}');
   });
 
+  test('that is chosen within its line gets a key chosen alike', async () => {
+    const backend = BACKEND.replace(
+      '{{ $.Values.port }}',
+      '{{ if $.Values.tls }}https{{ else }}80{{ end }}',
+    );
+    await expectFaithful(chart(ingress(OLD, backend)), [], ['tls=true']);
+  });
+
   test('that each branch sets in its own way is converted in each', async () => {
     const backend = `              serviceName: quay
               {{- if $.Values.tls }}
@@ -126,6 +134,19 @@ describe('an old default', () => {
       ['history=3', 'type=Recreate', 'labels.tier=web'],
     );
     expect(warnings[0].reason).toContain('immutable');
+  });
+
+  test('lies under a value that two kinds share', async () => {
+    const template = [
+      deployment('  strategy:\n{{ toYaml .Values.update | indent 4 }}'),
+      deployment('  updateStrategy: {{- .Values.update | toYaml | nindent 4 }}').replace(
+        'Deployment',
+        'DaemonSet',
+      ),
+    ].join('---\n');
+    const dir = chart(template, 'update: {}');
+    await expectFaithful(dir, [], ['update.type=Recreate'], ['update.rollingUpdate.maxSurge=0']);
+    expect(read(dir, 'values.yaml')).toBe('update: {}');
   });
 
   test('does not override what the values write into the same map', async () => {
@@ -232,7 +253,11 @@ apiVersion: policy/v1beta1
       to,
       write: true,
     });
-    expect(result).toEqual({ files: [], converted: [], left: [], warnings: [] });
+    expect(result).toMatchObject({
+      files: [],
+      left: [],
+      warnings: [{ line: 2, reason: expect.stringContaining('--api-versions') }],
+    });
   });
 
   test('that would drop the object on the target is widened', async () => {
@@ -284,7 +309,7 @@ describe('helm', () => {
 
   test('reveals a removed API that only rendering shows', async () => {
     const dir = chart(
-      'apiVersion: {{ lower "BATCH/v1beta1" }}\nkind: CronJob\n# was batch/v1beta1\n',
+      'apiVersion: {{ lower "BATCH/v1beta1" }}\nkind: CronJob\nnote: was batch/v1beta1\n',
     );
     const { left } = await convertTree(dir, { to, write: true });
     expect(left).toMatchObject([
@@ -299,10 +324,15 @@ test.each([
     ingress(OLD, '              {{- include "gone" $ | nindent 14 }}'),
     13,
   ],
+  [
+    'a selector that is empty by default',
+    'apiVersion: policy/v1beta1\nkind: PodDisruptionBudget\nspec:\n  selector: {{ toYaml .Values.selector }}\n',
+    4,
+  ],
   ['a block without an end', `${OLD}\nkind: Ingress\n{{ if .Values.a }}\n`, 3],
   ['blocks nested too deep', `${OLD}\nkind: Ingress\n${'{{ if 1 }}'.repeat(5000)}`, 3],
 ])('%s is reported by its line', async (_, template, line) => {
-  const { left, files } = await convertTree(chart(template), { to, write: false });
+  const { left, files } = await convertTree(chart(template, 'selector: {}'), { to, write: false });
   expect([files, left]).toMatchObject([[], [{ path: 'templates/a.yaml', line }]]);
 });
 

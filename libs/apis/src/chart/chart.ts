@@ -6,7 +6,8 @@ import { truthOf } from '../template/value';
 import { View, type Surroundings } from '../template/view';
 import type { Note } from '../yaml/editor';
 import type { Node } from '../yaml/node';
-import { NeedsPerson } from '../yaml/source';
+import { parseStream } from '../yaml/parse';
+import { NeedsPerson, type Source } from '../yaml/source';
 
 const NUMERIC_PORT = /^[ -]*(?:port|containerPort):/;
 const MAX_INCLUDES = 1000;
@@ -19,12 +20,13 @@ export class Chart implements Surroundings {
   private readonly definitions = new Map<string, Definition>();
   private readonly bodies = new Map<string, Node | undefined>();
   private includes = 0;
+  private parsedValues?: Node[];
 
   /** `borrowed` are the templates of its subcharts, whose named templates it can use. */
   constructor(
     readonly templates: Template[],
     borrowed: Template[],
-    readonly values: Node | undefined,
+    readonly valuesFile: Source | undefined,
     to: Minor,
   ) {
     for (const template of [...borrowed, ...templates]) {
@@ -35,9 +37,14 @@ export class Chart implements Surroundings {
     }
     this.evaluator = new Evaluator({
       to,
-      values,
+      values: () => this.values,
       definition: (name) => this.definitions.get(name),
     });
+  }
+
+  private get values(): Node | undefined {
+    this.parsedValues ??= this.valuesFile ? parseStream(this.valuesFile) : [];
+    return this.parsedValues[0];
   }
 
   /** Starts on another object. */

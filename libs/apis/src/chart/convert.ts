@@ -1,15 +1,11 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Unsure } from '@refit/model';
 import { joined, unsureOf, type TreeResult } from '../report';
-import { suspicion, type Target } from '../target';
+import type { Target } from '../target';
 import { Template } from '../template/syntax';
-import { convertText } from '../text';
-import { parseStream } from '../yaml/parse';
 import { NeedsPerson, Source, spliced } from '../yaml/source';
 import { Chart } from './chart';
-import type { Rendered } from './compare';
 import { editChart, type ChartEdits, type Limits } from './edits';
+import { archivesOf, leftovers } from './leftovers';
 import { loadChart, type ChartFiles } from './load';
 import { findVanishing } from './vanishing';
 
@@ -22,11 +18,10 @@ export interface ChartOptions {
 }
 
 function parseChart(files: ChartFiles, target: Target): Chart {
-  const values = files.values && parseStream(files.values)[0];
   const [templates = [], borrowed = []] = [files.templates, files.borrowed].map((sources) =>
     sources.map((source) => new Template(source)),
   );
-  return new Chart(templates, borrowed, values, target.to);
+  return new Chart(templates, borrowed, files.values, target.to);
 }
 
 /** First brings back the objects that the target would not render, where they can then be converted. */
@@ -57,42 +52,6 @@ function editFiles(files: ChartFiles, target: Target, limits: Limits): ChartEdit
     before: originals.get(file.path) ?? file.before,
   }));
   return { ...edits, files: changes };
-}
-
-function archivesOf(dir: string, folder: string): string[] {
-  const charts = resolve(dir, folder, 'charts');
-  return existsSync(charts) ? readdirSync(charts).filter((name) => name.endsWith('.tgz')) : [];
-}
-
-/** Removed APIs that only rendering shows: in a template that Refit cannot follow, or an archive. */
-function leftovers(
-  rendered: Rendered[],
-  edits: ChartEdits,
-  folder: string,
-  { dir, target }: ChartOptions,
-): Unsure[] {
-  const isSuspect = suspicion(target.to);
-  return rendered
-    .filter(({ text }) => isSuspect(text))
-    .flatMap(({ template, text }) => {
-      const subchart = /^charts\/([^/]+)/.exec(template)?.[1];
-      const archive = archivesOf(dir, folder).find((name) => name.startsWith(`${subchart}-`));
-      const place = archive
-        ? { path: `${folder}charts/${archive}`, line: 1 }
-        : edits.undecided.find(({ path }) => path === folder + template);
-      if (!place) return [];
-      const { converted, left } = convertText(text, target);
-      const apis = [
-        ...converted.map(({ kind, from }) => `${kind} ${from}`),
-        ...left.map(({ kind, apiVersion }) => `${kind} ${apiVersion}`),
-      ];
-      const remedy = archive ? 'Update that dependency.' : 'Convert it by hand.';
-      return apis.map((api) => ({
-        path: place.path,
-        line: place.line,
-        reason: `helm renders ${api} from ${template}, which Refit cannot convert. ${remedy}`,
-      }));
-    });
 }
 
 async function editAndProve(

@@ -1,6 +1,6 @@
 import { titleOf } from '../object';
 import { unsureOf, type FileChange, type TreeResult } from '../report';
-import type { Target } from '../target';
+import { hasLostVersions, type Target } from '../target';
 import { termsOf } from '../template/expression';
 import { convertedOf } from '../text';
 import type { Note } from '../yaml/editor';
@@ -41,6 +41,24 @@ function plan(site: Site, chart: Chart, { mayChange, excluded }: Limits): Planne
   }
 }
 
+/** Objects that take fields from one value or named template must not each add their own to it. */
+function unlessClashing(site: Site, sites: Site[]): Site {
+  const others = sites
+    .filter((other) => other !== site)
+    .flatMap(({ attempt }) => attempt?.splices ?? []);
+  const shared = site.attempt?.splices.filter(
+    ({ source }) => source.path !== site.view.source.path,
+  );
+  const clash = shared?.find((own) =>
+    others.some(
+      ({ source, start, text }) =>
+        source.path === own.source.path && start === own.start && text !== own.text,
+    ),
+  );
+  const reason = 'Another object uses this too, and needs another change. Give each its own.';
+  return clash ? refused(site, { at: clash, reason }) : site;
+}
+
 /** A named template or a value changes only if each object that takes its API from it agrees. */
 function splicesOf(site: Planned, all: Planned[], chart: Chart, limits: Limits): Splice[] {
   const { inPlace = [], atOrigin } = site.rewrite ?? {};
@@ -73,6 +91,14 @@ function switchesOf({ view: { template }, manifest }: Site, chart: Chart): strin
     );
 }
 
+/** Right on a cluster, and so left alone, but wrong for those who apply `helm template`'s output. */
+function clusterOnly(site: Site, chart: Chart, { to }: Target): Note[] {
+  const { kind, version } = site.manifest;
+  if (site.attempt || !hasLostVersions(kind, to) || !versionOf(site, chart).needsCluster) return [];
+  const reason = `Its guard selects ${version.text} on a cluster, but helm template does so only with --api-versions.`;
+  return [{ at: version, reason }];
+}
+
 function titled({ manifest }: Site, notes: Note[]): TreeResult['warnings'] {
   return notes.map(({ at, reason }) => unsureOf({ at, reason: `${titleOf(manifest)}: ${reason}` }));
 }
@@ -82,12 +108,11 @@ export function editChart(chart: Chart, target: Target, limits: Limits): ChartEd
   const surveyor = new Surveyor(chart, target);
   for (const template of chart.templates) surveyor.visit(template);
   const { survey } = surveyor;
-  const all = survey.sites.map((site) =>
-    limits.mayChange(site.view.source.path)
-      ? plan(site, chart, limits)
-      : { ...site, attempt: undefined },
-  ) as Planned[];
-  const done = all.filter(({ rewrite }) => rewrite);
+  const own = survey.sites
+    .filter(({ view }) => limits.mayChange(view.source.path))
+    .map((site) => plan(unlessClashing(site, survey.sites), chart, limits));
+  const all = [...own, ...survey.sites.filter(({ view }) => !limits.mayChange(view.source.path))];
+  const done = own.filter(({ rewrite }) => rewrite);
 
   function inScope(notes: Note[]): TreeResult['warnings'] {
     return notes.map(unsureOf).filter(({ path }) => limits.mayChange(path));
@@ -99,10 +124,11 @@ export function editChart(chart: Chart, target: Target, limits: Limits): ChartEd
     ),
     left: [
       ...inScope(survey.left),
-      ...all.flatMap((site) => titled(site, site.attempt?.refusal ? [site.attempt.refusal] : [])),
+      ...own.flatMap((site) => titled(site, site.attempt?.refusal ? [site.attempt.refusal] : [])),
     ],
     warnings: [
       ...inScope(survey.warnings),
+      ...own.flatMap((site) => titled(site, clusterOnly(site, chart, target))),
       ...done.flatMap((site) =>
         titled(site, [...(site.attempt?.warnings ?? []), ...(site.rewrite?.warnings ?? [])]),
       ),

@@ -13,11 +13,10 @@ const NOT_COPIED = ['.git', 'node_modules', 'values.schema.json'];
 
 export type Rendering = { text: string } | { error: string };
 
-function nested([key, ...rest]: string[], into: Record<string, unknown>): void {
+function turnOn([key, ...rest]: string[], into: Record<string, unknown>): void {
   if (key === undefined) return;
-  if (rest.length === 0) into[key] ??= true;
-  else if (into[key] !== true)
-    nested(rest, (into[key] ??= Object.create(null)) as Record<string, unknown>);
+  into[key] ??= rest.length === 0 ? true : Object.create(null);
+  if (into[key] !== true) turnOn(rest, into[key] as Record<string, unknown>);
 }
 
 /** Dependencies that were never downloaded, or a range of versions, would keep helm from starting. */
@@ -78,19 +77,20 @@ export class Workbench {
   /** Renders with the default values, and with `switches` turned on. */
   async render(switches: string[][]): Promise<Rendering> {
     const values = Object.create(null);
-    for (const path of switches) nested(path, values);
+    for (const path of switches) turnOn(path, values);
     const apis = successorsServed(this.to).join();
-    const args = ['template', 'chart', '--kube-version', `${this.to}.0`, '--api-versions', apis];
-    const { failed, stdout, stderr, shortMessage } = await execa(
-      this.helm,
-      [...args, '--values', '-'],
-      {
-        cwd: this.scratch,
-        input: JSON.stringify(values),
-        timeout: TIMEOUT_MS,
-        reject: false,
-      },
-    );
+    const args = [
+      'template',
+      'chart',
+      '--values=-',
+      `--kube-version=${this.to}.0`,
+      `--api-versions=${apis}`,
+    ];
+    const options = { cwd: this.scratch, input: JSON.stringify(values), timeout: TIMEOUT_MS };
+    const { failed, stdout, stderr, shortMessage } = await execa(this.helm, args, {
+      ...options,
+      reject: false,
+    });
     if (!failed) return { text: stdout };
     return { error: /^Error: (.*)/m.exec(stderr)?.[1] ?? shortMessage ?? 'helm failed' };
   }

@@ -15,6 +15,8 @@ export interface ChartFiles {
   values?: Source;
 }
 
+const COMMENT_LINE = /^[ \t]*#.*/gm;
+
 function pathsUnder(dir: string, folder: string): string[] {
   if (!existsSync(resolve(dir, folder))) return [];
   const names = readdirSync(resolve(dir, folder), { recursive: true, encoding: 'utf8' });
@@ -52,7 +54,9 @@ export function loadChart(
   );
   const templates = readAll(dir, paths);
   const values = readAll(dir, [`${folder}values.yaml`]);
-  const texts = [...templates, ...values].map(([, bytes]) => bytes.toString('latin1'));
+  const texts = [...templates, ...values].map(([, bytes]) =>
+    bytes.toString('latin1').replace(COMMENT_LINE, ''),
+  );
   if (unlessClean && !mayBeDue(texts, to)) return undefined;
   const partials = pathsUnder(dir, `${folder}charts/`).filter((path) =>
     /\/templates\/(?:.*\/)?_/.test(path),

@@ -1,7 +1,7 @@
 import { swap } from '../object';
 import type { Route } from '../target';
 import type { Template } from '../template/syntax';
-import type { Origin, Value } from '../template/value';
+import { dependingOn, type Origin, type Value } from '../template/value';
 import type { Note } from '../yaml/editor';
 import { NeedsPerson, type Splice } from '../yaml/source';
 import type { Chart } from './chart';
@@ -18,16 +18,16 @@ export interface Rewrite {
 }
 
 /** The value of the site's `apiVersion`, and what it depends on. */
-export function versionOf({ view, manifest }: Site, chart: Chart): Value {
-  const value = view.evaluate(manifest.version);
-  const isInGuard = view.template
+export function versionOf({ view, manifest }: Site, { evaluator }: Chart): Value {
+  const guards = view.template
     .branchesAt(manifest.version.start)
-    .some((branch) => chart.evaluator.settles(view.template, branch));
-  return { ...value, guarded: value.guarded || isInGuard };
+    .filter((branch) => evaluator.settles(view.template, branch))
+    .map((branch) => evaluator.takes(view.template, branch));
+  return dependingOn(view.evaluate(manifest.version), guards);
 }
 
 function editOrigin(origin: Origin, chart: Chart, { from, to }: Route): Splice | undefined {
-  const source = origin.template?.source ?? chart.values?.source;
+  const source = origin.template?.source ?? chart.valuesFile;
   const written = source?.text.slice(origin.start, origin.end) ?? '';
   const old = written.replace(/^["']|["']$/g, '');
   const prefix = from.slice(0, -old.length);

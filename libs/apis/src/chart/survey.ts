@@ -8,7 +8,7 @@ import { View } from '../template/view';
 import type { Note } from '../yaml/editor';
 import { UNKNOWN } from '../yaml/markup';
 import type { Node } from '../yaml/node';
-import { Unreadable } from '../yaml/parse';
+import { Unreadable } from '../yaml/unreadable';
 import { NeedsPerson, type Range } from '../yaml/source';
 import type { Chart } from './chart';
 import { reconciled, refused, type Site } from './site';
@@ -22,6 +22,7 @@ export interface Survey {
 }
 
 const PRERELEASE = /v\d(?:alpha|beta)\d/;
+const OPEN_VERSION = /apiVersion.*\{\{/;
 const VERSION_LINE = /^[ -]*["']?apiVersion["']?\s*:.*/gm;
 const KEY = /^[ -]*(\w+):/gm;
 const HEADER_KEYS = ['apiVersion', 'kind', 'metadata'];
@@ -36,9 +37,10 @@ function mayMatter(view: View, range: Range): boolean {
   }
   const versions = [...visible.matchAll(VERSION_LINE)].map(written);
   const kinds = [...visible.matchAll(KIND_LINE)];
+  const isGuarded = view.source.text.slice(range.start, range.end).includes('APIVersions.Has');
   if (versions.length > 0 && mayGrantExtensions(visible)) return true;
   return (
-    versions.some((line) => line.includes('{{') || PRERELEASE.test(line)) &&
+    (isGuarded || versions.some((line) => line.includes('{{') || PRERELEASE.test(line))) &&
     kinds.some((match) => isListed(match[1] ?? '') || written(match).includes('{{'))
   );
 }
@@ -88,7 +90,9 @@ export class Surveyor {
     const definitions = template.blocks.filter(isDefinition).flatMap(({ branches }) => branches);
     for (const { parts } of [template, ...definitions]) {
       const text = template.source.text.slice(parts[0]?.start, parts.at(-1)?.end);
-      if (text.includes('apiVersion') && text.includes('kind')) this.visitParts(template, parts);
+      const isSuspect =
+        OPEN_VERSION.test(text) || PRERELEASE.test(text) || mayGrantExtensions(text);
+      if (isSuspect && text.includes('kind')) this.visitParts(template, parts);
     }
   }
 
@@ -100,7 +104,8 @@ export class Surveyor {
       } catch (error) {
         if (error instanceof NeedsPerson)
           this.survey.undecided.push({ at: error.at, reason: error.message });
-        else if (error instanceof Unreadable) this.noteUnreadable(view, range, error);
+        else if (error instanceof Unreadable && error.finding.path === template.source.path)
+          this.noteUnreadable(view, range, error);
         else throw error;
       }
     }

@@ -35,7 +35,7 @@ function propertiesOf(schema: Node): [string, Node][] {
 function intOrStringChoices(schema: Node): Node[] {
   const choices = [...schema.each('anyOf', '*'), ...schema.each('allOf', '*', 'anyOf', '*')];
   const types = choices.map((choice) => choice.fields.length === 1 && choice.get('type')?.text);
-  return types.join() === 'integer,string' ? choices : [];
+  return types.toSorted().join() === 'integer,string' ? choices : [];
 }
 
 /** A junctor may only constrain what `outer` declares. */
@@ -81,6 +81,12 @@ function visit(schema: Node, edit: Editor, isRoot: boolean): void {
   }
   const choices = intOrStringChoices(schema);
   for (const junctor of junctorsOf(schema)) checkJunctor(junctor, schema, choices);
+  const [first, second] = choices.map((choice) => choice.get('type'));
+  // v1 accepts the two types only in this order.
+  if (first?.text === 'string' && second) {
+    edit.set(first, 'integer');
+    edit.set(second, 'string');
+  }
   visitProperties(schema, edit, isRoot);
   const values = schema.each('additionalProperties').filter(({ type }) => type === 'map');
   for (const child of [...schema.each('items'), ...values]) visit(child, edit, false);

@@ -1,4 +1,10 @@
+import type { Node } from '../yaml/node';
+import { NeedsPerson } from '../yaml/source';
 import type { Conversion } from './conversion';
+
+function isEmptySelector(selector: Node): boolean {
+  return selector.type === 'map' && selector.ownFields.every(({ value }) => value.isEmpty);
+}
 
 /** An empty selector chose no pods, and chooses all in v1. No selector chooses none in both. */
 export const disruptionBudget: Conversion = {
@@ -7,8 +13,12 @@ export const disruptionBudget: Conversion = {
     if (partial) return;
     for (const selector of object.each('spec').flatMap((spec) => spec.all('selector'))) {
       const { value } = selector;
-      if (value.type !== 'map' || value.isTemplated) continue;
-      if (value.fields.every((field) => field.value.isEmpty)) edit.remove(selector);
+      if (!value.isTemplated && isEmptySelector(value)) edit.remove(selector);
+      if (value.type === 'scalar' && value.included.some(isEmptySelector)) {
+        const reason =
+          'Its selector is empty by default, which in v1 selects every pod. Render it only when it is set.';
+        throw new NeedsPerson(selector, reason);
+      }
     }
   },
 };

@@ -6,6 +6,7 @@ import type { Conversion } from './conversion';
 
 const PORT_NAME = /^(?=.*[a-z])[a-z\d-]+$/i;
 const DNS_SUBDOMAIN = /^[a-z\d](?:[a-z\d.-]*[a-z\d])?$/;
+const PLACEHOLDER = /[$<{]|^__\w+__$/;
 
 function portKey(port: Node): string {
   const { markup } = port.source;
@@ -46,7 +47,7 @@ function pathsOf(spec: Node): Node[] {
 
 function assertSecretNames(spec: Node): void {
   for (const secret of spec.each('tls', '*', 'secretName')) {
-    if (secret.isTemplated || !secret.text || DNS_SUBDOMAIN.test(secret.text)) continue;
+    if (!secret.text || DNS_SUBDOMAIN.test(secret.text) || PLACEHOLDER.test(secret.text)) continue;
     const reason = `v1 refuses the secretName ${secret.text}. Name a Secret in the Ingress's namespace.`;
     throw new NeedsPerson(secret, reason);
   }

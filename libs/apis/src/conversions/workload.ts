@@ -52,6 +52,7 @@ function inheritLabels(object: Node, labels: Field, edit: Editor): void {
 }
 
 function completeStrategy(strategy: Node, edit: Editor): void {
+  if (edit.mergeUnder(strategy, { rollingUpdate: ONE_AT_A_TIME }, 'Recreate')) return;
   const type = strategy.get('type');
   if (type?.text === 'Recreate' && !type.isTemplated) return;
   const unless = type && { scalar: type, is: 'Recreate' };
@@ -70,7 +71,9 @@ function writeDefaults(object: Node, spec: Node, { edit, from, kind }: Job): voi
     for (const strategy of spec.each('strategy')) completeStrategy(strategy, edit);
   }
   if (defaults.updateStrategy) {
-    for (const strategy of spec.each('updateStrategy')) edit.fillIn(strategy, ON_DELETE);
+    for (const strategy of spec.each('updateStrategy')) {
+      if (!edit.mergeUnder(strategy, ON_DELETE)) edit.fillIn(strategy, ON_DELETE);
+    }
   }
 }
 

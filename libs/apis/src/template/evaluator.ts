@@ -2,7 +2,7 @@ import type { Minor } from '@refit/model';
 import { UNKNOWN } from '../yaml/markup';
 import type { Node } from '../yaml/node';
 import type { Range } from '../yaml/source';
-import type { Expression } from './expression';
+import { termsOf, type Expression } from './expression';
 import { FUNCTIONS } from './functions';
 import { isDefinition, type Block, type Branch, type Part, type Template } from './syntax';
 import { concatenated, dependingOn, truthOf, UNKNOWN_VALUE, type Value } from './value';
@@ -16,7 +16,7 @@ export interface Definition {
 /** What a template can see. */
 export interface Scope {
   to: Minor;
-  values: Node | undefined;
+  values(): Node | undefined;
   definition(name: string): Definition | undefined;
 }
 
@@ -34,6 +34,17 @@ export function includedName(expression: Expression): string | undefined {
   }
   const piped = expression.args.at(-1);
   return piped && /^(?:n?indent|trim)$/.test(expression.name) ? includedName(piped) : undefined;
+}
+
+/** False for a condition on the values alone, which spares parsing them. */
+function mayAskCluster({ condition }: Branch): boolean {
+  return (condition ? termsOf(condition) : []).some((term) => {
+    if (term.type === 'call') return ['Has', 'include'].includes(term.name);
+    return (
+      term.type === 'path' &&
+      (term.keys.includes('KubeVersion') || (term.from !== '.' && term.keys.length === 0))
+    );
+  });
 }
 
 /**
@@ -72,6 +83,7 @@ export class Evaluator {
 
   /** Whether the target takes the branch, if its version alone settles that. */
   settles(template: Template, branch: Branch): boolean | undefined {
+    if (!branch.block.branches.some(mayAskCluster)) return undefined;
     const taken = this.takes(template, branch);
     return taken.guarded && !taken.overridable ? truthOf(taken) : undefined;
   }
@@ -142,7 +154,7 @@ export class Evaluator {
 
   private lookUp(path: string[]): Value {
     if (path.includes(EACH_ITEM)) return { data: UNKNOWN, overridable: true, path };
-    const node = this.scope.values?.get(...path);
+    const node = this.scope.values()?.get(...path);
     return { data: node?.toData(), overridable: true, path, origin: node && unquoted(node) };
   }
 

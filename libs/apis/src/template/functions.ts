@@ -17,7 +17,8 @@ function computed(compute: (...data: unknown[]) => unknown): TemplateFunction {
 /** `and` stops at a false argument and `or` at a true one. One that no values can change decides. */
 function stoppingAt(truth: boolean): TemplateFunction {
   return (args) => {
-    const decisive = args.find((arg) => truthOf(arg) === truth && arg.guarded && !arg.overridable);
+    const fixed = args.filter((arg) => truthOf(arg) === truth && arg.guarded && !arg.overridable);
+    const decisive = fixed.find((arg) => !arg.needsCluster) ?? fixed[0];
     if (decisive) return decisive;
     const first = args.find((arg) => truthOf(arg) !== !truth) ?? args.at(-1);
     return first ? dependingOn(first, args) : UNKNOWN_VALUE;
@@ -49,6 +50,14 @@ function semverCompare(constraint: unknown, version: unknown): unknown {
   return range === null ? UNKNOWN : satisfies(String(version), range);
 }
 
+/** Without a cluster, Helm claims every `group/version` that it knows, and no kind. */
+function has([api]: Value[], to: Minor): Value {
+  const name = String(api?.data);
+  const data = serves(to, name);
+  if (data === undefined) return UNKNOWN_VALUE;
+  return { data, guarded: true, needsCluster: data === name.split('/').length > 2 };
+}
+
 function printf([format, ...args]: Value[]): Value {
   if (typeof format?.data !== 'string' || /%[^sdv]/.test(format.data)) return UNKNOWN_VALUE;
   if (args.length === 0) return format;
@@ -59,7 +68,7 @@ function printf([format, ...args]: Value[]): Value {
 /** Enough of Helm's functions to follow how charts choose an API. Any other gives `UNKNOWN`. */
 export const FUNCTIONS = new Map<string, TemplateFunction>(
   Object.entries<TemplateFunction>({
-    Has: ([api], to) => ({ data: serves(to, String(api?.data)) ?? UNKNOWN, guarded: true }),
+    Has: has,
     semverCompare: computed(semverCompare),
     and: stoppingAt(false),
     or: stoppingAt(true),

@@ -1,5 +1,5 @@
 import type { Node } from '../yaml/node';
-import { Unreadable } from '../yaml/parse';
+import { Unreadable } from '../yaml/unreadable';
 import type { Range } from '../yaml/source';
 import type { Branch } from './syntax';
 import type { View } from './view';

@@ -1,4 +1,4 @@
-import { Unreadable } from '../yaml/parse';
+import { Unreadable } from '../yaml/unreadable';
 import type { Range, Source } from '../yaml/source';
 import { parseExpression, type Expression } from './expression';
 

@@ -14,6 +14,8 @@ export interface Value {
   overridable?: boolean;
   /** Another version of Kubernetes could give another result. */
   guarded?: boolean;
+  /** It rests on a test that `helm template`, which has no cluster to ask, answers otherwise. */
+  needsCluster?: boolean;
   /** It is exactly what the chart's values hold at this path. */
   path?: string[];
   /** Where the end of its text is written. */
@@ -35,6 +37,7 @@ export function dependingOn(value: Value, inputs: Value[]): Value {
     ...value,
     overridable: all.some(({ overridable }) => overridable),
     guarded: all.some(({ guarded }) => guarded),
+    needsCluster: all.some(({ needsCluster }) => needsCluster),
   };
 }
 

@@ -1,13 +1,17 @@
 import { parse } from 'yaml';
 import { UNKNOWN, type Markup } from '../yaml/markup';
 import type { Field, Node } from '../yaml/node';
-import { documentRanges, parseDocument, Unreadable } from '../yaml/parse';
+import { documentRanges, parseDocument } from '../yaml/parse';
+import { Unreadable } from '../yaml/unreadable';
+import type { Entries } from '../yaml/render';
 import { NeedsPerson, Source, type Range, type Splice } from '../yaml/source';
 import { includedName, type Evaluator } from './evaluator';
 import type { Expression } from './expression';
 import { Fallback } from './fallback';
 import { Mask, type Hole } from './mask';
+import { mergedUnder } from './merge';
 import { rootAt } from './root';
+import { operandOf, TypedKey } from './scalar-code';
 import type { Branch, Part, Template } from './syntax';
 import type { Value } from './value';
 
@@ -168,7 +172,7 @@ export class View implements Markup {
   }
 
   unless(scalar: Node, value: string, lines: string): string {
-    return onlyIf(`ne (toString ${this.operandOf(scalar)}) "${value}"`, lines);
+    return onlyIf(`ne (toString ${operandOf(this.template, scalar)}) "${value}"`, lines);
   }
 
   unlessGiven(map: Node, key: string, lines: string): string {
@@ -182,17 +186,14 @@ export class View implements Markup {
     }, lines);
   }
 
+  mergeUnder(map: Node, defaults: Entries, exceptType?: string): Splice | undefined {
+    const holes = map.type === 'scalar' ? this.holesOf(map) : [];
+    const expression = holes.length === 1 ? holes[0]?.expression : undefined;
+    return expression && mergedUnder(this.source, expression, defaults, exceptType);
+  }
+
   keyByType(scalar: Node, ifNumber: string, ifText: string): string {
-    const { overridable, path } = this.evaluate(scalar);
-    const { value } = scalar;
-    const isFixed = value !== UNKNOWN && !overridable;
-    if (typeof value === 'number' && (isFixed || (path && this.chart.needsNumber(path))))
-      return ifNumber;
-    const written = this.source.text.slice(scalar.start, scalar.end);
-    const isText = /^["']|^[a-z]|\}\}[^{}]*[a-z][^{}]*$|\|\s*s?quote\b/i.test(written);
-    if (isText || (isFixed && typeof value === 'string')) return ifText;
-    const test = `regexMatch "^[0-9]+$" (toString ${this.operandOf(scalar)})`;
-    return `{{ ${test} | ternary "${ifNumber}" "${ifText}" }}`;
+    return new TypedKey(this.template, this.chart, { number: ifNumber, text: ifText }).of(scalar);
   }
 
   /** The one action that writes all of a scalar, quotes aside. */
@@ -202,21 +203,6 @@ export class View implements Markup {
     return this.template.outputs.find(
       ({ start, end }) => start === node.start + quotes && end === node.end - quotes,
     )?.expression;
-  }
-
-  /** Code that gives the scalar's value as an argument. */
-  private operandOf(scalar: Node): string {
-    const expression = this.expressionOf(scalar);
-    const output = this.template.outputs.find((one) => one.expression === expression);
-    if (!output) {
-      const reason = `The conversion depends on what ${scalar.owner?.key} comes to, which Refit cannot tell. Convert it by hand.`;
-      throw new NeedsPerson(scalar, reason);
-    }
-    const code = this.source.text
-      .slice(output.code.start, output.code.end)
-      .replace(/^template\b/, 'include')
-      .replace(/\s*\|\s*s?quote$|^s?quote\s+/, '');
-    return /\s/.test(code) ? `(${code})` : code;
   }
 
   private indentOf({ indent, expression }: Hole): number {

@@ -132,6 +132,13 @@ export class Editor {
     this.add(map, missing, placement);
   }
 
+  /** Gives nested defaults to a map that a chart's values supply whole. False for any other. */
+  mergeUnder(map: Node, defaults: Entries, exceptType?: string): boolean {
+    const splice = map.source.markup?.mergeUnder(map, defaults, exceptType);
+    if (splice) this.changes.push({ ...splice, subject: splice.start });
+    return splice !== undefined;
+  }
+
   private addToFlow(map: Node, entries: Entries, before?: Field): void {
     const margin = marginOf(map);
     const text = this.rendererFor(map).flow(entries, margin);

@@ -1,4 +1,5 @@
 import type { Field, Node } from './node';
+import type { Entries } from './render';
 import type { Splice } from './source';
 
 /** A scalar whose value only rendering would tell. */
@@ -29,6 +30,8 @@ export interface Markup {
   unless(scalar: Node, value: string, lines: string): string;
   /** Renders `lines` only where the values that are written into the map do not hold `key`. */
   unlessGiven(map: Node, key: string, lines: string): string;
+  /** Where one value is written out as the whole map, lays it over `defaults` when rendering. */
+  mergeUnder(map: Node, defaults: Entries, exceptType?: string): Splice | undefined;
   /** A key that comes out as one of two, by whether the scalar is a whole number. */
   keyByType(scalar: Node, ifNumber: string, ifText: string): string;
 }

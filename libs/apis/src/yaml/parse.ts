@@ -1,32 +1,13 @@
-import { InputError, type Unsure } from '@refit/model';
-import { Composer, isAlias, isMap, isScalar, isSeq, Lexer, Parser } from 'yaml';
-import type { CST, ParsedNode } from 'yaml';
-import { Field, Node } from './node';
+import { Composer, Lexer, Parser, type CST, type Document, type YAMLError } from 'yaml';
+import { TreeBuilder } from './builder';
+import type { Node } from './node';
 import type { Range, Source } from './source';
+import { MAX_DEPTH, tooDeep, Unreadable } from './unreadable';
 
 const MAX_DOCUMENT_MB = 8;
 const MAX_TOKENS = 1_000_000;
-const MAX_DEPTH = 200;
-const MAX_ALIASED_VALUES = 100_000;
-
-/** A document that is not YAML, or is past a limit. */
-export class Unreadable extends InputError {
-  readonly finding: Unsure;
-
-  constructor(
-    source: Source,
-    readonly offset: number,
-    problem: string,
-    remedy: string,
-  ) {
-    super(`${source.path}:${source.lineAt(offset)}: ${problem}`, remedy);
-    this.finding = {
-      path: source.path,
-      line: source.lineAt(offset),
-      reason: `${problem} ${remedy}`,
-    };
-  }
-}
+/** How many characters of one document are parsed again after joining lines. */
+const MAX_REPARSED = 2 ** 19;
 
 /** A `---` line, the line after `...`, or the next of several JSON objects. */
 const DOCUMENT_START = /^(?:(?=---(?:\s|$))|(?<=^\.\.\.\r?\n)|(?=\{)(?<=\}\r?\n))/gm;
@@ -38,11 +19,6 @@ export function documentRanges(text: string, within?: Range): Range[] {
   return [start, ...cuts]
     .map((from, i) => ({ start: from, end: cuts[i] ?? end }))
     .filter((range) => range.end > range.start);
-}
-
-function tooDeep(source: Source, offset: number): Unreadable {
-  const problem = `Values are nested more than ${MAX_DEPTH} levels deep.`;
-  return new Unreadable(source, offset, problem, 'Flatten the document, or leave the file out.');
 }
 
 function tooLarge(source: Source, offset: number, limit: string): Unreadable {
@@ -70,94 +46,34 @@ function* tokensOf(text: string, source: Source, base: number): Generator<CST.To
   yield* parser.end();
 }
 
-interface Extent {
-  values: number;
-  depth: number;
+/**
+ * Kubernetes' parser lets quoted text and brackets go on at any indentation, and this one does not.
+ * Joining the two lines keeps every offset.
+ */
+function joinedAt(text: string, { code, message, pos: [at] }: YAMLError): string | undefined {
+  const isQuoted = code === 'MISSING_CHAR' && message.includes('quote');
+  if (!isQuoted && !(code === 'BAD_INDENT' && message.startsWith('Flow'))) return undefined;
+  const head = text.slice(0, at).trimEnd();
+  const tail = text.slice(at).trimStart();
+  const endsInComment = !isQuoted && head.slice(head.lastIndexOf('\n') + 1).includes(' #');
+  const joined = head + ' '.repeat(text.length - head.length - tail.length) + tail;
+  return tail === '' || endsInComment || joined === text ? undefined : joined;
 }
 
-/** Turns the library's tree into Nodes, and measures what its aliases would expand to. */
-class TreeBuilder {
-  private readonly anchors = new Map<string, { node: Node } & Extent>();
-  private values = 0;
-  private aliasedValues = 0;
-  private deepest = 0;
-
-  constructor(
-    private readonly source: Source,
-    private readonly base: number,
-  ) {}
-
-  build(parsed: ParsedNode, depth: number): Node {
-    const start = this.base + parsed.range[0];
-    if (isAlias(parsed)) return this.follow(parsed.source, start, depth);
-
-    const before = { values: this.values, deepest: this.deepest };
-    this.values += 1;
-    this.deepest = depth;
-    const type = isMap(parsed) ? 'map' : isSeq(parsed) ? 'list' : 'scalar';
-    const node = new Node(this.source, type, start, this.endOf(parsed));
-    if (isScalar(parsed)) node.parsed = parsed.value;
-    else node.flow = parsed.flow === true;
-    if (isSeq(parsed)) {
-      for (const item of parsed.items) node.ownItems.push(this.build(item, depth + 1));
-    }
-    if (isMap(parsed)) {
-      for (const { key, value } of parsed.items) this.addField(node, key, value, depth + 1);
-    }
-    if (parsed.anchor) {
-      const extent = { values: this.values - before.values, depth: this.deepest - depth };
-      this.anchors.set(parsed.anchor, { node, ...extent });
-    }
-    this.deepest = Math.max(this.deepest, before.deepest);
-    return node;
+function compose(text: string, source: Source, base: number): Document.Parsed | undefined {
+  let firstError: YAMLError | undefined;
+  let attempt: string | undefined = text;
+  for (let parsed = 0; attempt !== undefined && parsed <= MAX_REPARSED; parsed += text.length) {
+    const composer = new Composer({ uniqueKeys: false, schema: 'core' });
+    const [document] = composer.compose(tokensOf(attempt, source, base));
+    const error: YAMLError | undefined = document?.errors[0];
+    if (!error) return document;
+    firstError ??= error;
+    attempt = joinedAt(attempt, error);
   }
-
-  private addField(map: Node, key: ParsedNode, parsed: ParsedNode | null, depth: number): void {
-    const keyRange = { start: this.base + key.range[0], end: this.base + key.range[1] };
-    const name = JSON.stringify(this.build(key, depth).toData());
-    const value = parsed
-      ? this.build(parsed, depth)
-      : new Node(this.source, 'scalar', keyRange.end, keyRange.end);
-    const written = parsed
-      ? { start: this.base + parsed.range[0], end: this.endOf(parsed) }
-      : value;
-    const field = new Field(
-      map,
-      isScalar(key) ? String(key.value) : name,
-      keyRange,
-      value,
-      written,
-    );
-    if (!isAlias(parsed)) value.owner = field;
-    map.ownFields.push(field);
-  }
-
-  private follow(name: string, offset: number, depth: number): Node {
-    const anchor = this.anchors.get(name);
-    if (!anchor) {
-      const problem = `The alias *${name} names no finished anchor before it.`;
-      throw new Unreadable(this.source, offset, problem, 'Define the anchor first, or quote it.');
-    }
-    this.values += anchor.values;
-    this.aliasedValues += anchor.values;
-    this.deepest = Math.max(this.deepest, depth + anchor.depth);
-    if (this.deepest > MAX_DEPTH) throw tooDeep(this.source, offset);
-    if (this.aliasedValues > MAX_ALIASED_VALUES) {
-      const problem = `Aliases expand to more than ${MAX_ALIASED_VALUES} values.`;
-      throw new Unreadable(this.source, offset, problem, 'Use fewer, or leave the file out.');
-    }
-    return anchor.node;
-  }
-
-  /** The library's range of a block takes in the comments and blank lines after it. */
-  private endOf(parsed: ParsedNode): number {
-    if (isSeq(parsed) && !parsed.flow) return this.endOf(parsed.items.at(-1) as ParsedNode);
-    const last = isMap(parsed) && !parsed.flow ? parsed.items.at(-1) : undefined;
-    if (last) return this.endOf(last.value ?? last.key);
-    let end = this.base + parsed.range[1];
-    while (end > this.base + parsed.range[0] && /\s/.test(this.source.text.charAt(end - 1))) end--;
-    return end;
-  }
+  const problem = `This is not valid YAML or JSON: ${firstError?.message}.`;
+  const remedy = 'Correct the line. For a Helm template, give the folder of its chart.';
+  throw new Unreadable(source, base + (firstError?.pos[0] ?? 0), problem, remedy);
 }
 
 /**
@@ -168,14 +84,7 @@ export function parseDocument(source: Source, range: Range, text = source.text):
   if (range.end - range.start > MAX_DOCUMENT_MB * 2 ** 20) {
     throw tooLarge(source, range.start, `${MAX_DOCUMENT_MB} MB`);
   }
-  const tokens = tokensOf(text.slice(range.start, range.end), source, range.start);
-  const [document] = new Composer({ uniqueKeys: false, schema: 'core' }).compose(tokens);
-  const [error] = document?.errors ?? [];
-  if (error) {
-    const problem = `This is not valid YAML or JSON: ${error.message}.`;
-    const remedy = 'Correct the line. For a Helm template, give the folder of its chart.';
-    throw new Unreadable(source, range.start + error.pos[0], problem, remedy);
-  }
+  const document = compose(text.slice(range.start, range.end), source, range.start);
   const root =
     document?.contents && new TreeBuilder(source, range.start).build(document.contents, 0);
   return root && !root.isNull ? root : undefined;

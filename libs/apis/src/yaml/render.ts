@@ -12,6 +12,8 @@ export interface Entries {
 export type Carry = (field: Field) => { text: string; comments: string[] };
 
 const INDENT_CALL = /(?<=\{\{[^{}]*\bn?indent\s+)\d+/g;
+const SELF_INDENTED = /\n(?: *\{\{-|\{\{) *(?:template|include)\b(?![^}]*indent)/;
+const PLAIN_LINE = /\n *[^\s{#]/;
 const COMMENT = /(?:^|\s)#/;
 
 function isEntries(content: Content | undefined): content is Entries {
@@ -45,6 +47,10 @@ function shifted(text: string, by: number, field: Field): string {
     return `\n${' '.repeat(atMargin ? 0 : Math.max(0, spaces.length + by))}`;
   });
   if (!field.source.markup) return moved;
+  if (by !== 0 && SELF_INDENTED.test(text) && (by > 0 || PLAIN_LINE.test(text))) {
+    const reason = `${field.key} must move, but a named template fixes the indentation of some of its lines. Move it by hand.`;
+    throw new NeedsPerson(field, reason);
+  }
   return moved.replace(INDENT_CALL, (width) => String(Number(width) + by));
 }
 
