@@ -26,6 +26,15 @@ const BY_KIND = new Map(
   LINEAGES.flatMap((lineage) => lineage.kinds.map((kind) => [kind, lineage] as const)),
 );
 
+const SPELLINGS = new Map([...BY_KIND.keys()].map((kind) => [lettersOf(kind), kind]));
+
+function lettersOf(kind: string): string {
+  return kind
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^a-z]/g, '');
+}
+
 function reached(minor: Minor, threshold: Minor | undefined): boolean {
   return threshold !== undefined && compareMinors(minor, threshold) >= 0;
 }
@@ -50,6 +59,12 @@ export function routeOf(
   from: string,
   { to, servedBy = to }: Target,
 ): Route | DeadEnd | undefined {
+  const meant = SPELLINGS.get(lettersOf(kind));
+  if (meant && meant !== kind && routeOf(meant, from, { to })) {
+    return {
+      reason: `Kubernetes knows this kind only as ${meant}. Correct it, and convert again.`,
+    };
+  }
   const lineage = BY_KIND.get(kind);
   const gone = lineage ? removedBy(lineage, to) : [];
   if (!lineage || !gone.includes(from)) return undefined;
@@ -111,7 +126,7 @@ export function suspicion(minor: Minor): (text: string) => boolean {
   const suspects = [...lostKinds(minor)].map(([api, kinds]) => ({
     api,
     version: new RegExp(`apiVersion["']?\\s*:\\s*(?:\\*|(?:[&!>|]\\S*\\s+){0,3}["']?${api})`),
-    kind: new RegExp(`\\bkind["']?\\s*:[^A-Za-z]*(?:${kinds.join('|')})(?:List)?\\b`),
+    kind: new RegExp(`\\bkind["']?\\s*:[^A-Za-z]*(?:${kinds.join('|')})(?:List)?\\b`, 'i'),
   }));
   return (text) =>
     PRERELEASE_VERSION.test(text) &&

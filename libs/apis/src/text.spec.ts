@@ -99,6 +99,10 @@ test('quotes and brackets may go on at any indentation, as Kubernetes allows', (
   expect(convertText(before, { to }).text).toBe(before.replace('v1beta1', 'v1'));
 });
 
+test('line ends that YAML would misread are refused', () => {
+  expect(() => convertText(`# a\n${INGRESS}`.replaceAll('\n', '\r'), { to })).toThrow('CR alone');
+});
+
 test('the other objects of a stream or a list are converted when one cannot be', () => {
   const items = [
     { apiVersion: 'policy/v1beta1', kind: 'PodSecurityPolicy' },

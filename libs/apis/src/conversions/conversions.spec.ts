@@ -150,6 +150,7 @@ const INGRESS = ['extensions/v1beta1', 'Ingress'];
 const hook = { name: 'a.example.com', sideEffects: 'None' };
 
 test.each([
+  ['only as CronJob', 'batch/v1beta1', 'Cronjob', {}],
   ['Pod Security Admission', 'policy/v1beta1', 'PodSecurityPolicy', {}],
   ['sideEffects', ...HOOKS, { webhooks: [{ name: 'a' }] }],
   ['sideEffects', ...HOOKS, { webhooks: [{ ...hook, sideEffects: 'Some' }] }],

@@ -84,6 +84,9 @@ export function parseDocument(source: Source, range: Range, text = source.text):
   if (range.end - range.start > MAX_DOCUMENT_MB * 2 ** 20) {
     throw tooLarge(source, range.start, `${MAX_DOCUMENT_MB} MB`);
   }
+  if (!source.text.includes('\n') && /\r./.test(source.text)) {
+    throw new Unreadable(source, 0, 'Its lines end in CR alone.', 'Save it with LF or CRLF.');
+  }
   const document = compose(text.slice(range.start, range.end), source, range.start);
   const root =
     document?.contents && new TreeBuilder(source, range.start).build(document.contents, 0);
