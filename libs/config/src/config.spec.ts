@@ -125,6 +125,11 @@ it.each([
   expect(refusal(text)).toMatch(expected);
 });
 
+it.each(['docs/configuration.md', 'docs/steps.md'])('accepts the examples in %s', (page) => {
+  const examples = read(ROOT, page).match(/(?<=```yaml\n)[^`]+/g);
+  for (const example of examples) expect(load(example)).not.toEqual(load(''));
+});
+
 describe('limits', () => {
   it('refuses an alias bomb', () => {
     const levels = Array.from(
