@@ -127,7 +127,7 @@ async function planFrom(survey: Survey): Promise<PromotionPlan> {
       alias,
     })),
     changes,
-    left: [...left, ...(await findTraps(sources, changes))],
+    left: [...sources.unread, ...left, ...(await findTraps(sources, changes))],
     notes,
     modules,
     users: usersOf(survey),

@@ -3,7 +3,7 @@ import { existsSync, lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { listFiles, writeWhole } from '@refit/files';
-import { InputError, messageOf, RefitError } from '@refit/model';
+import { InputError, messageOf, RefitError, type Unsure } from '@refit/model';
 
 const MAX_FILE_MIB = 16;
 const FOREIGN = /(?:^|\/)(?:vendor|node_modules|third_party)\//;
@@ -15,6 +15,8 @@ export interface Sources {
   paths: string[];
   /** Those that are UTF-8 text, with no byte order mark, and with LF where all lines had CRLF. */
   texts: Map<string, string>;
+  /** The YAML files that are not among `texts`. */
+  unread: Unsure[];
 }
 
 /** A file to write. */
@@ -38,19 +40,20 @@ export function readText(file: string): string | undefined {
 }
 
 export async function readSources(dir: string): Promise<Sources> {
-  const sources: Sources = { dir, paths: [], texts: new Map() };
+  const sources: Sources = { dir, paths: [], texts: new Map(), unread: [] };
   for (const path of await listFiles(dir)) {
     if (FOREIGN.test(path)) continue;
     const stats = lstatSync(join(dir, path), { throwIfNoEntry: false });
     if (!stats?.isFile()) continue;
     sources.paths.push(path);
     const text = stats.size > MAX_FILE_MIB * 2 ** 20 ? undefined : readText(join(dir, path));
-    if (text !== undefined) sources.texts.set(path, text);
-    else if (path.endsWith('.go') && !/(?:^|\/)testdata\//.test(path)) {
-      throw new InputError(
-        `${path} is not UTF-8 text of at most ${MAX_FILE_MIB} MiB.`,
-        'Save it as UTF-8, or split it.',
-      );
+    const fault = `is not UTF-8 text of at most ${MAX_FILE_MIB} MiB`;
+    if (text !== undefined) {
+      sources.texts.set(path, text);
+    } else if (/\.ya?ml$/i.test(path)) {
+      sources.unread.push({ path, line: 1, reason: `This ${fault}, so it was not looked at.` });
+    } else if (path.endsWith('.go') && !/(?:^|\/)testdata\//.test(path)) {
+      throw new InputError(`${path} ${fault}.`, 'Save it as UTF-8, or split it.');
     }
   }
   return sources;

@@ -1,6 +1,10 @@
 import { insertAt, linesOf, type Mark } from '../edits';
 import type { Subject } from '../names';
-import { child, extentOf, itemsOf, retext, textOf, twinItem, withoutKey } from './yaml';
+import { child, extentOf, itemsOf, retext, textOf, twinItem, withoutKeys } from './yaml';
+
+// Kubernetes reads YAML 1.1.
+const TRUE = /^(?:true|yes|on)$/i;
+const FALSE = /^(?:false|no|off)$/i;
 
 function versionNamed(versions: unknown[], name: string): unknown {
   return versions.find((version) => textOf(child(version, 'name')) === name);
@@ -31,10 +35,9 @@ function addVersion(text: string, spec: unknown, old: unknown, { from, to }: Sub
   const legacyVersion = child(spec, 'version');
   const edits = [
     ...retext(text, child(old, 'name'), from, to),
-    ...retext(text, child(old, 'served'), /false/i, 'true'),
-    ...retext(text, child(old, 'storage'), /false/i, 'true'),
-    ...withoutKey(text, old, 'deprecated'),
-    ...withoutKey(text, old, 'deprecationWarning'),
+    ...retext(text, child(old, 'served'), FALSE, 'true'),
+    ...retext(text, child(old, 'storage'), FALSE, 'true'),
+    ...withoutKeys(old, ['deprecated', 'deprecationWarning']),
   ];
   // `spec.version`, where there is one, must name the first of the list.
   const twin = twinItem(text, list, old, edits, legacyVersion ? itemsOf(list)[0] : old);
@@ -42,7 +45,7 @@ function addVersion(text: string, spec: unknown, old: unknown, { from, to }: Sub
   return [
     twin,
     ...retext(text, legacyVersion, /v\w+/, to),
-    ...itemsOf(list).flatMap((each) => retext(text, child(each, 'storage'), /true/i, 'false')),
+    ...itemsOf(list).flatMap((each) => retext(text, child(each, 'storage'), TRUE, 'false')),
   ];
 }
 
@@ -50,7 +53,7 @@ function statusMismatches(versions: unknown[], reference: unknown): Mark[] {
   function hasStatus(version: unknown): boolean {
     return child(version, 'subresources', 'status') !== undefined;
   }
-  const served = versions.filter((version) => textOf(child(version, 'served')) === 'true');
+  const served = versions.filter((version) => TRUE.test(textOf(child(version, 'served'))));
   return served
     .filter((version) => hasStatus(version) !== hasStatus(reference))
     .map((version) => ({
@@ -73,7 +76,7 @@ export function reviseCrd(text: string, crd: unknown, subject: Subject): Mark[] 
   if (!old) return [];
   const marks = statusMismatches(versions, present ?? old);
   if (!present) return [...marks, ...addVersion(text, spec, old, subject)];
-  if (textOf(child(present, 'storage')) === 'true') return marks;
+  if (TRUE.test(textOf(child(present, 'storage')))) return marks;
   const reason = `${subject.to} is listed already, but is not the stored version. Check its schema, then move storage: true to it.`;
   return [...marks, { at: extentOf(present).start, reason }];
 }

@@ -47,6 +47,23 @@ test.each([
   - { name: v1beta1, served: true, storage: false }`,
   ],
   [
+    'a deprecation at its end',
+    `  versions:
+  - name: v1beta1
+    storage: Yes
+    deprecated: true
+    deprecationWarning: Soon gone.
+`,
+    `  versions:
+  - name: v1
+    storage: Yes
+  - name: v1beta1
+    storage: false
+    deprecated: true
+    deprecationWarning: Soon gone.
+`,
+  ],
+  [
     'a version and no list',
     '  version: v1beta1\n',
     `  versions:
@@ -109,6 +126,12 @@ test.each([
   const { text, left } = await promoted(project({ 'crd.yaml': crd }));
   expect(text('crd.yaml')).toBe(crd);
   expect(left).toEqual([expect.stringMatching(/^crd.yaml:\d: This cannot be read as YAML/)]);
+});
+
+test('a manifest that is not UTF-8 is reported', async () => {
+  const utf16 = Buffer.from(`\uFEFFapiVersion: ${GROUP}/v1beta1\n`, 'utf16le');
+  const { left } = await promoted(project({ 'tug.yaml': utf16 }));
+  expect(left).toEqual([expect.stringMatching(/^tug.yaml:1: This is not UTF-8/)]);
 });
 
 test('PROJECT lists the resource for both versions', async () => {

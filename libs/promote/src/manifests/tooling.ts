@@ -2,7 +2,7 @@ import { visit, type Document } from 'yaml';
 import { replaceIn, type Mark } from '../edits';
 import type { Package } from '../go/packages';
 import { escapeRegExp, versionToken, type Subject } from '../names';
-import { child, extentOf, itemsOf, retext, textOf, twinItem, withoutKey } from './yaml';
+import { child, extentOf, itemsOf, retext, textOf, twinItem, withoutKeys } from './yaml';
 
 /** Lists each resource for the new version too, in kubebuilder's PROJECT file. */
 export function reviseProjectFile(text: string, project: unknown, subject: Subject): Mark[] {
@@ -26,8 +26,7 @@ export function reviseProjectFile(text: string, project: unknown, subject: Subje
         ...retext(text, child(resource, 'version'), subject.from, subject.to),
         ...retext(text, child(resource, 'path'), versionToken(subject.from), subject.to),
         // The old version stays the conversion hub.
-        ...withoutKey(text, child(resource, 'webhooks'), 'conversion'),
-        ...withoutKey(text, child(resource, 'webhooks'), 'spoke'),
+        ...withoutKeys(child(resource, 'webhooks'), ['conversion', 'spoke']),
       ]),
     );
 }

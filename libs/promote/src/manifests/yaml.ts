@@ -49,16 +49,18 @@ export function retext(text: string, node: unknown, from: string | RegExp, to: s
   return [{ ...span, text: text.slice(span.start, span.end).replace(from, () => to) }];
 }
 
-/** Removes an entry that has its lines to itself. */
-export function withoutKey(text: string, map: unknown, key: string): Edit[] {
-  const pair = isMap(map) ? map.items.find((each) => textOf(each.key) === key) : undefined;
-  if (!pair || !isMap(map)) return [];
-  const { start } = extentOf(pair.key);
-  const next = map.items[map.items.indexOf(pair) + 1];
-  if (next) return [{ start, end: extentOf(next.key).start, text: '' }];
-  const previous = map.items.at(-2);
-  if (!previous) return [];
-  return [{ start: extentOf(previous.value).end, end: extentOf(pair.value).end, text: '' }];
+/** Removes a map's entries under `keys`, provided that another entry stays. */
+export function withoutKeys(map: unknown, keys: string[]): Edit[] {
+  const pairs = isMap(map) ? map.items : [];
+  const lastKept = pairs.findLastIndex(({ key }) => !keys.includes(textOf(key)));
+  return pairs.flatMap(({ key, value }, index) => {
+    if (lastKept < 0 || !keys.includes(textOf(key))) return [];
+    const span =
+      index < lastKept
+        ? { start: extentOf(key).start, end: extentOf(pairs[index + 1]?.key).start }
+        : { start: extentOf(pairs[index - 1]?.value).end, end: extentOf(value).end };
+    return [{ ...span, text: '' }];
+  });
 }
 
 function openBlocks(text: string): number {
