@@ -28,29 +28,38 @@ export interface Found {
 
 export const BARE_DIGEST = 'kindest/node@sha256:';
 const MAX_TOKENS = 2000;
-const CLUSTER_CUE = /k8s|kube|kind|k3s|k0s|rke2|cluster|conformance|refit:/i;
+const CLUSTER_CUE = /k8s|kube|kind|k3s|k0s|rke2|cluster|conformance/i;
+/** Go, whose numbers are Kubernetes' own, or the tag of an image. */
+const OTHER_PRODUCT = /\bgo(?:lang)?(?:[-_ ]?version)?\W*$|(?:\/|FROM +|image: +)[\w.-]+:$/i;
 
-const MODULE_CUE = /k8s\.io\/|[-_]gen|code-?gen|client.?go|machinery|(?:k8s|kube\w*)[-_]/i;
+const MODULE_CUE = /k8s\.io\/|[-_]gen(?![a-z])|code-?gen|client.?go|machinery|(?:k8s|kube\w*)[-_]/i;
 const KIND_CUE = /kind[-_./@ ]*(?:action|ver|release|sigs|tag|["' =:?]*v?0\.)|: kind\b|setup-kind/i;
 const IMAGE_TOOL_CUE = /helm|kustomize/i;
 
-function lineAround(text: string, { start, end }: Token): string {
-  const near = text.slice(Math.max(0, start - 120), end);
+/** The end of what stands before a token on its line. */
+function leadOf(text: string, { start }: Token): string {
+  const near = text.slice(Math.max(0, start - 120), start);
   return near.slice(near.lastIndexOf('\n') + 1);
 }
 
 /** The tokens that could be a pin or a tool that goes with one. No parser runs before this. */
-export function candidatesIn(path: string, text: string, range: MinorRange): Token[] {
+export function candidatesIn(
+  path: string,
+  text: string,
+  range: MinorRange,
+  mayBeMarked: boolean,
+): Token[] {
   const [inGoMod, inImage] = [isGoMod(path), isDockerfile(path)];
   return findTokens(text).filter((token) => {
-    if (token.major === 1 && range.oldest <= token.minor && token.minor <= range.newest) {
-      return !inGoMod || lineAround(text, token).includes('k8s.io/');
-    }
+    const lead = leadOf(text, token);
+    if (inGoMod) return lead.includes('k8s.io/');
+    const isInRange = range.oldest <= token.minor && token.minor <= range.newest;
+    if (token.major === 1 && isInRange)
+      return mayBeMarked || CLUSTER_CUE.test(lead) || !OTHER_PRODUCT.test(lead);
     if (token.separator !== '.') return false;
-    if (inGoMod) return lineAround(text, token).includes('k8s.io/');
-    if (token.major > 0) return inImage && IMAGE_TOOL_CUE.test(lineAround(text, token));
+    if (token.major > 0) return inImage && IMAGE_TOOL_CUE.test(lead);
     const near = text.slice(Math.max(0, token.start - 200), token.end + 60);
-    return MODULE_CUE.test(lineAround(text, token)) || KIND_CUE.test(near);
+    return (isInRange && mayBeMarked) || MODULE_CUE.test(lead) || KIND_CUE.test(near);
   });
 }
 
@@ -74,7 +83,7 @@ async function read(document: Document, tokens: Token[]): Promise<Found> {
     if (lines.at(line).length <= MAX_LINE) {
       const context = contextOf(lines, token.start, token.end, reading.settingAt(token.start));
       found.mentions.push({ ...context, path, line, lines, token });
-    } else if (CLUSTER_CUE.test(lineAround(lines.text, token))) {
+    } else if (CLUSTER_CUE.test(leadOf(lines.text, token))) {
       const reason = `not read: the line is over ${MAX_LINE} characters; check it by hand`;
       found.problems.push({ path, line, reason });
     }

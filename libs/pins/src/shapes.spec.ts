@@ -74,6 +74,9 @@ const PINS = [
     `K8S_VERSION=<v1.29.3|v${PATCH}>\n\n\n\n\nURL=https://example.com/os-kube-<v1.29.3|v${PATCH}>.img`,
   ],
   ['inputs.md', '| Name | Default |\n|---|---|\n| cluster_version | `"<1.29|1.31>"` |'],
+  ['stack.json', '{"Type": "AWS::EKS::Cluster", "Properties": {"Version": "<1.29|1.31>"}}'],
+  ['ami.tf', 'name = "/aws/service/eks/optimized-ami/<1.29|1.31>/amazon-linux-2"'],
+  ['needs.md', '## Prerequisites\n\n- A Kubernetes cluster, version <1.29|1.31>\n- Go 1.29'],
   ['notes.txt', 'kubernetes_version: <1.29|1.31>'],
 ];
 
@@ -100,6 +103,7 @@ const LOOK_ALIKES = [
   ],
   ['deploy.yaml', 'image: example.com/vault-k8s:1.29.3'],
   ['ci.yml', 'steps:\n  - uses: actions/setup-go@v5\n    with:\n      go-version: 1.29'],
+  ['ci.yml', 'steps:\n  - uses: setup/kubectl@v1.29.0'],
   ['versions.tf', 'provider "kubernetes" {\n  version = "1.29"\n}'],
   ['Makefile', 'MINIKUBE_VERSION = v1.29.0\nCLUSTER_API_VERSION = v1.29.0\nMIN_K8S_VERSION = 1.29'],
   ['check.sh', 'if [ "$K8S_VERSION" == "1.29" ]; then exit; fi'],

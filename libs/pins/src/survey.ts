@@ -60,10 +60,11 @@ export async function survey(dir: string, { catalog, settings }: ScanOptions): P
   async function readFile(path: string): Promise<Found> {
     const { text = '', problem } = load(dir, path);
     const isLeftAlone = isRecord(path) || isForeign(path) || isGenerated(text);
-    if (isLeftAlone && !user.isWanted(path) && !text.includes('refit:')) return NOTHING;
+    const isCommented = text.includes('refit:');
+    if (isLeftAlone && !user.isWanted(path) && !isCommented) return NOTHING;
     if (problem) return { mentions: [], problems: [{ path, line: 1, reason: problem }] };
     const plain = normalize(text);
-    const tokens = candidatesIn(path, plain, range);
+    const tokens = candidatesIn(path, plain, range, isCommented || settings.patterns.length > 0);
     if (tokens.length === 0 && !plain.includes(BARE_DIGEST)) return NOTHING;
     const found = await readMentions(open(path, plain), tokens);
     return isLeftAlone ? { mentions: found.mentions.filter(user.judge), problems: [] } : found;

@@ -84,6 +84,7 @@ function judgeValue(mention: Mention): Verdict | undefined {
   const { names, token } = mention;
   const telling = names.findIndex((name) => subjectOfName(name) ?? !isGeneric(name));
   if (names.slice(0, telling + 1).some(saysLimit) || isRecord(mention)) return undefined;
+  if (names.includes('validation')) return unsure('a rule that a version has to pass');
   if (SELECTS_FROM_MATRIX.test(mention.before)) {
     return {
       subject: 'kubernetes',

@@ -8,6 +8,8 @@ import type { Verdict } from './verdict';
 /** Names of variables for k8s.io/code-generator and its programs. */
 const GENERATOR =
   /\b(?:code ?gen(?:erator)?|(?:conversion|deepcopy|client|informer|lister|defaulter|applyconfiguration|register) gen|client go|apimachinery)\b.*\bver/;
+const LIBRARIES = /^(?:k8s|kube|kubernetes) (?:(?:api|libs?|deps?|pkg|tools) )?ver/;
+const COMMENTED_MODULE = /(\S+) \S+ \/\/.*kubernetes-$/;
 const TAG_COMMENT = /\/\/.*kubernetes-1\.(\d+)/;
 
 /** The lockstep module that a path such as `k8s.io/code-generator/cmd/client-gen@` is part of. */
@@ -39,43 +41,32 @@ export function minorOfModule({ token, after }: Mention, catalog: Catalog): numb
     : undefined;
 }
 
+function released(module: string): Verdict {
+  return { subject: 'module', standing: 'pin', reason: `${module} is released with Kubernetes` };
+}
+
+function judgeRequirement({ role, names, before }: Mention, catalog: Catalog): Verdict | undefined {
+  const module = role === 'value' ? names[0] : COMMENTED_MODULE.exec(before)?.[1];
+  if (!module) return undefined;
+  const isLockstep = lockstepModuleOf(module, catalog)?.module === module;
+  return isLockstep || module === 'k8s.io/kubernetes' ? released(module) : undefined;
+}
+
+/** As in `go install k8s.io/code-generator/cmd/client-gen@v0.29.3`, or through a variable. */
+function judgeInstall(mention: Mention, catalog: Catalog): Verdict | undefined {
+  const names = [mention, ...(mention.uses?.() ?? [])].map((context) => context.names[0] ?? '');
+  const installed = names.find((name) => name.endsWith('@') && lockstepModuleOf(name, catalog));
+  if (installed) return released(installed.slice(0, -1));
+  const [name = ''] = names;
+  const words = wordsOf(name).join(' ');
+  if (!GENERATOR.test(words) && !LIBRARIES.test(words)) return undefined;
+  return { subject: 'module', standing: 'if-current', reason: `named ${name}` };
+}
+
 /** Finds the Go modules that move with Kubernetes, in go.mod and wherever they are installed. */
 export function judgeModule(mention: Mention, catalog: Catalog): Verdict | undefined {
-  const {
-    path,
-    role,
-    names: [name = ''],
-    token,
-    before,
-  } = mention;
-  const subject = 'module';
-  if (isGoMod(path)) {
-    const commented = /(\S+) \S+ \/\/.*kubernetes-$/.exec(before)?.[1] ?? '';
-    if (lockstepModuleOf(commented, catalog))
-      return { subject, standing: 'pin', reason: "the tag of the line's module" };
-    const isLockstep =
-      lockstepModuleOf(name, catalog)?.module === name || name === 'k8s.io/kubernetes';
-    return role === 'value' && isLockstep
-      ? { subject, standing: 'pin', reason: `${name} is released with Kubernetes` }
-      : undefined;
-  }
-  if (role !== 'value' || token.major !== 0 || token.suffix || isCode(path) || isPage(path))
-    return undefined;
-  if (lockstepModuleOf(name, catalog) && name.endsWith('@')) {
-    return { subject, standing: 'pin', reason: `${name.slice(0, -1)} is released with Kubernetes` };
-  }
-  const isInstalled = mention
-    .uses?.()
-    .some((use) => use.names[0]?.endsWith('@') && lockstepModuleOf(use.names[0], catalog));
-  const words = wordsOf(name).join(' ');
-  const isNamed =
-    GENERATOR.test(words) ||
-    (/^(?:k8s|kube|kubernetes) (?:\w+ )?ver/.test(words) &&
-      /^\w+ (?:ver|api|lib|deps?|pkg|tools)/.test(words));
-  if (!isInstalled && !isNamed) return undefined;
-  return {
-    subject,
-    standing: isInstalled ? 'pin' : 'if-current',
-    reason: `${name} is the version of a module that is released with Kubernetes`,
-  };
+  const { path, role, token } = mention;
+  if (isGoMod(path)) return judgeRequirement(mention, catalog);
+  const isPlainTag = role === 'value' && token.major === 0 && !token.suffix;
+  return isPlainTag && !isCode(path) && !isPage(path) ? judgeInstall(mention, catalog) : undefined;
 }

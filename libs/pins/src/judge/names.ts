@@ -14,7 +14,7 @@ const NEUTRAL = words(
     'upgrade from to new next old prev previous max maximum newest oldest allowed ref setup install ' +
     'installer action tool use and or for the of v docker assets channel name id api args vars variables ' +
     'extract locals inputs params global desired initial management workload mgmt schema number string ' +
-    'conformance docs doc git major master control plane worker pool group engine package short integration preferred recommended prefix',
+    'conformance docs doc git major master control plane worker pool group engine package short integration preferred recommended prefix properties',
 );
 
 const SUBJECTS: Record<string, Subject> = {

@@ -76,6 +76,11 @@ export const SHAPES: Shape[] = [
     after: /^\/api\/openapi-spec/,
   },
   {
+    subject: 'kubernetes',
+    reason: "the path of EKS's node images",
+    before: /\/eks\/optimized-ami\/$/,
+  },
+  {
     subject: 'own-patches',
     reason: "envtest's Kubernetes version",
     before: /envtest\S* +use +(?:-\S+ +(?:[^\s-]\S* +)?)*["']?$/i,

@@ -3,7 +3,7 @@ import { findTokens, hasPatch, plainVersion } from '../spelling';
 import { saysLimit, subjectOfName } from './names';
 import type { Verdict } from './verdict';
 
-const UNRELEASED = /^(?:main|master|head|dev|development|next|unreleased|nightly)\b/i;
+const UNRELEASED = /^(?:main|master|head|dev|development|next|latest|unreleased|nightly)\b/i;
 
 /** In a compatibility table, the row of a release says what was true of that release. */
 export function isPastRow({ row = '', token }: Mention): boolean {

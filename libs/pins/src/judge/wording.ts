@@ -2,6 +2,10 @@ import type { Mention } from '../mentions';
 import { isPage } from '../paths';
 import type { Verdict } from './verdict';
 
+function anyOf(...groups: string[]): RegExp {
+  return new RegExp(String.raw`\b(?:${groups.join('|')})\b`, 'i');
+}
+
 const OTHER_VERSIONS = /(?<![\w.])v?\d+\.\d+[\w.+*-]*/g;
 const MARKUP = /[*_`"']|<\/?\w+>|\]\([^)]*\)|[[\]]/g;
 
@@ -11,10 +15,20 @@ const COMPARED = /(?:[<>≥≤]=?|~>|&[gl]t;=?)\s*["'`]?$|[\s"'][~^]$/;
 const NOT_COMPARED = /(?:[-=]>|<\/?\w+>|^\s*>)\s*["'`]?$/;
 const OPEN_ENDED =
   /^[`*_"']*(?:\+(?!\w)|\s*\(?(?:or|and|&) (?:any )?(?:later|newer|higher|above|greater|up\b|beyond|earlier|older|lower|below|before|onwards?|more)|\s+onwards?)/i;
-const HISTORY =
-  /\b(?:since|as of|prior|starting|started|beginning|before|after|until|introduc\w+|deprecat\w+|remov\w+|added|graduat\w+|at least|minim\w+|older|newer|earlier|later|above|below|alpha|beta|GA|fixed|bug|was|were|no longer|dropp\w+|will be|todo|once|when|if|only|not|e\.g|i\.e|for example|for instance|such as|upgrad\w+|migrat\w+|available|feature)\b/i;
-const CURRENT =
-  /\b(?:support(?:s|ed)?|test(?:s|ed|ing)?|requires?|validated|verified|compatible|current(?:ly)?|defaults?|uses|using|runs|running|built|targets?|creates?|version is|works)\b/i;
+/** Words of the past or the future, of a bound, a condition or an example. */
+const HISTORY = anyOf(
+  'since|as of|prior|starting|started|beginning|before|after|until|was|were|no longer|will be',
+  String.raw`(?:introduc|deprecat|remov|graduat|dropp|upgrad|migrat)\w+|added|fixed|available`,
+  'at least|minimum|minimal|older|newer|earlier|later|above|below|alpha|beta|GA|bug|feature',
+  String.raw`todo|once|when|if|only|not|e\.g|i\.e|for example|for instance|such as`,
+);
+const CURRENT = anyOf(
+  'support(?:s|ed)?|test(?:s|ed|ing)?|requires?|validated|verified|compatible|works',
+  'current(?:ly)?|defaults?|uses|using|runs|running|built|targets?|creates?|version is',
+);
+const KUBERNETES = /kubernetes|k8s/i;
+const LEADS_TO_VERSION = /\b(?:against|on|with|versions?|is|are):?[\s,]*(?:and |or )?$/i;
+const BULLET = /^\s*[*+-] /;
 const REQUIREMENTS = /support|requir|prereq|compatib|tested/i;
 const PRODUCT =
   /\b(?:kubernetes|k8s|kubectl|eks|gke|aks)(?:[\s:(,-]+(?:clusters?|versions?|releases?|minor|server|api|is|are|of|from|between|to|through|and|or|\(s\)))*[\s:(,/–-]*$/i;
@@ -49,38 +63,28 @@ function introduction({ lines, line }: Mention): string {
   return lines.between(line - 12, line - 1).findLast((text) => /[a-z]{3}/i.test(text)) ?? '';
 }
 
+/** A bullet, or a line under a heading of requirements, that is little more than the version. */
+function isRequirement({ before, notes = '' }: Mention, opening: string, closing: string): boolean {
+  const rest = opening.replace(PRODUCT, '').replace(/^[\s*+-]*(?:an? )?/i, '');
+  const isShort = rest === '' && closing.replace(OTHER_VERSIONS, '').length < 24;
+  return isShort && (REQUIREMENTS.test(notes) || BULLET.test(before));
+}
+
 /** Tells a sentence about the version in use from one about the past, a bound or an example. */
 export function judgeSentence(mention: Mention): Verdict | undefined {
   const [opening, closing] = sentenceAround(mention);
   const isBareItem = /^[\s*+,-]*$/.test(opening) && !/[a-z]{3}.*[a-z]{3}/i.test(closing);
   const sentence = `${isBareItem ? introduction(mention) : opening} ${closing}`;
-  const isNamed = PRODUCT.test(opening);
-  const isAbout =
-    /kubernetes|k8s/i.test(sentence) &&
-    /\b(?:against|on|with|versions?|is|are):?[\s,]*(?:and |or )?$/i.test(opening);
-  if (!isNamed && !isAbout && !(isBareItem && /kubernetes|k8s/i.test(sentence))) return undefined;
-  if (HISTORY.test(sentence.replace(/.*, but /, '')) || mention.token.separator !== '.')
-    return undefined;
+  const isImplied = KUBERNETES.test(sentence) && (isBareItem || LEADS_TO_VERSION.test(opening));
+  if (!PRODUCT.test(opening) && !isImplied) return undefined;
+  const clause = sentence.replace(/.*, but /, '');
+  if (HISTORY.test(clause) || mention.token.separator !== '.') return undefined;
 
-  const subject = 'kubernetes';
-  const isItem =
-    /^[\s*+-]*$/.test(opening.replace(PRODUCT, '')) &&
-    closing.replace(OTHER_VERSIONS, '').length < 24;
-  if (
-    CURRENT.test(sentence) ||
-    (isItem && (REQUIREMENTS.test(mention.notes ?? '') || /^\s*[*+-] /.test(mention.before)))
-  ) {
-    return {
-      subject,
-      standing: 'if-current',
-      reason: 'a sentence that says which version is in use',
-    };
+  const subject = /kubectl\W*$/i.test(opening) ? 'kubectl' : 'kubernetes';
+  if (CURRENT.test(sentence) || isRequirement(mention, opening, closing)) {
+    return { subject, standing: 'if-current', reason: 'a sentence on the version in use' };
   }
-  return {
-    subject,
-    standing: 'if-same',
-    reason: 'a sentence that may be about the version in use',
-  };
+  return { subject, standing: 'if-same', reason: 'a sentence that may be on the version in use' };
 }
 
 /** A comment is a pin only where it repeats the pin that it describes. */

@@ -2,7 +2,7 @@ import type { Move } from '@refit/model';
 import type { Pin } from '../judge/verdict';
 import type { List } from '../lists';
 import { findTokens, hasPatch } from '../spelling';
-import { leaveAll, movePin, NO_CHANGES, type Changes, type Value } from './move';
+import { leaveAll, movePin, type Changes, type Value } from './move';
 
 export interface Slide {
   targetOf(pin: Pin): number;
@@ -92,45 +92,34 @@ function slideMap(list: List, keys: Move[], slide: Slide): Move[] {
   return list.isInline ? joinMoves(list.members, moves) : moves;
 }
 
+/** A value that is a pin itself slides in its own list, in step with its key. */
+function hasPinAsValue(key: Pin, { members }: List, pins: Pin[]): boolean {
+  return pins
+    .filter((pin) => pin.path === key.path && pin.minor === key.minor && !pin.original)
+    .some((pin) => !members.includes(pin) && pin.line >= key.line && pin.line <= key.line + 2);
+}
+
+function isPortable(entry: Entry | undefined): boolean {
+  const value = entry?.value;
+  return value !== undefined && !VERSION_BOUND.test(value) && findTokens(value).length === 0;
+}
+
 /** Slides a list in its own order: all of it, or none. */
 export function slideList(list: List, pins: Pin[], slide: Slide): Changes {
   const { members } = list;
-  if (members.every((pin) => slide.targetOf(pin) === pin.minor)) return NO_CHANGES;
   const moves: Move[] = [];
-  for (const pin of members) {
-    if (slide.targetOf(pin) === pin.minor) continue;
+  for (const pin of members.filter((member) => slide.targetOf(member) > member.minor)) {
     const value = valueIn(list, pin, slide);
     if ('left' in value) return leaveAll(members, value.left);
     moves.push(movePin(pin, slide.targetOf(pin), value, true));
   }
   const entries = members.map(entryOf);
-  if (moves.length < members.length || !entries.every((entry) => entry !== undefined))
+  const isMap = moves.length === members.length && !entries.includes(undefined);
+  if (!isMap || members.every((key) => hasPinAsValue(key, list, pins)))
     return { moves, unsure: [] };
-
-  // A value that is a pin itself slides in its own list, in step with its key.
-  const haveOwnPins = members.every((key) =>
-    pins.some(
-      (pin) =>
-        pin !== key &&
-        pin.path === key.path &&
-        pin.minor === key.minor &&
-        !members.includes(pin) &&
-        !pin.original &&
-        pin.line >= key.line &&
-        pin.line <= key.line + 2,
-    ),
+  if (entries.every(isPortable)) return { moves: slideMap(list, moves, slide), unsure: [] };
+  return leaveAll(
+    members,
+    'a map whose values belong to their versions; add the new entry by hand',
   );
-  if (haveOwnPins) return { moves, unsure: [] };
-  if (
-    entries.some(
-      ({ value }) =>
-        value === undefined || VERSION_BOUND.test(value) || findTokens(value).length > 0,
-    )
-  ) {
-    return leaveAll(
-      members,
-      'a map whose values belong to their versions; add the new entry by hand',
-    );
-  }
-  return { moves: slideMap(list, moves, slide), unsure: [] };
 }

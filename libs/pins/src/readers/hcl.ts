@@ -36,7 +36,7 @@ function settingOf(document: Document, scopes: Scope[], offset: number): Setting
   const isRelease =
     block?.name === 'terraform' ||
     (/^(?:module|provider)$/.test(block?.name ?? '') && attribute?.name === 'version');
-  if (isRelease || attribute?.name === 'validation') return { role: 'dependency', names };
+  if (isRelease) return { role: 'dependency', names };
   const text = blockText(document, scopes);
   const description = /^\s*description\s*=\s*"(.*)"/m.exec(text)?.[1];
   const role = names[0] === 'description' ? 'prose' : 'value';

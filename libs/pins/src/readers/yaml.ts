@@ -21,12 +21,13 @@ const IDENTITIES = [
   'matchDepNames',
   'matchPackageNames',
   'chart',
+  'Type',
   'kind',
   'name',
   'key',
 ];
 const KNOWN_BY_IDENTITY =
-  /^(?:value|default|tag|newTag|ref|with|spec|metadata|(?:allowed)?versions?)$/i;
+  /^(?:value|default|tag|newTag|ref|with|spec|metadata|properties|(?:allowed)?versions?)$/i;
 
 const ROW_LABEL = /^(?:version|release|branch|tag)$/i;
 const RELEASE_KEY = /^(?:release-|v)?\d+\.\d+(?:\.[\dx]+)?$/;
@@ -74,6 +75,11 @@ function isNumber(node: unknown): boolean {
   return isScalar(node) && node.type === 'PLAIN' && /^\d+\.\d+$/.test(node.source ?? '');
 }
 
+function roleUnder(key: string): Setting['role'] {
+  if (key === 'uses') return 'dependency';
+  return SENTENCES.test(key) ? 'prose' : 'value';
+}
+
 function descend(node: unknown, offset: number, outer: Setting): Setting {
   if (isSeq(node)) {
     const item = node.items.find((candidate) => holds(candidate, offset));
@@ -92,7 +98,7 @@ function descend(node: unknown, offset: number, outer: Setting): Setting {
     ? identityOf(node, outer.names.length === 0)
     : undefined;
   return descend(pair.value, offset, {
-    role: SENTENCES.test(key) && isScalar(pair.value) ? 'prose' : 'value',
+    role: isScalar(pair.value) ? roleUnder(key) : 'value',
     names: [key, ...(identity ? [identity] : []), ...outer.names],
     notes: isMap(pair.value) ? undefined : fieldsOf(node),
     row: RELEASE_KEY.test(key) ? key : outer.row,
