@@ -46,6 +46,7 @@ test('a checklist gives the same steps however it is saved', async () => {
     `---\nname: Upgrade\nlabels:\n  - chore\n---\n# Title\n\n${clean}`,
     clean.replaceAll('- [ ]', '* [X]').replaceAll('\n*', '\n\n\n*'),
     clean.replaceAll('[ ] ', ''),
+    clean.replaceAll(' ', '\u00A0'),
   ]) {
     expect(await textFor(variant)).toBe(expected);
   }

@@ -123,6 +123,7 @@ describe('a providers file', () => {
       'with a BOM, tabs and CRLF',
       '\uFEFF{\r\n\t"gke": {"stable": ["1.20"],\r\n\r\n\t"preview": ["1.21"]}}\r\n',
     ],
+    ['with CR alone', '{\r"gke": {"stable": ["1.20"],\r"preview": ["1.21"]}}\r'],
     ['unquoted', '{"gke": {"stable": [1.20], "preview": [1.21]}}'],
     ['in capitals, with patches', '{"GKE": {"Stable": ["V1.20.7"], "PREVIEW": ["1.21.1-gke.2"]}}'],
     ['as YAML', 'gke:\n  stable: [1.20]\n  preview:\n    - v1.21\n'],

@@ -64,7 +64,8 @@ function openData(text: string, source: string): [object, <T>(schema: z.ZodType<
   const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: 'error' });
   const [error] = document.errors;
   const tooDeep = `it is nested more than ${MAX_DEPTH} levels deep`;
-  if (error) fail(error.pos[0], error.code === 'RESOURCE_EXHAUSTION' ? tooDeep : error.message);
+  if (error?.code === 'RESOURCE_EXHAUSTION') fail(error.pos[0], tooDeep);
+  if (error) fail(error.pos[0], `it is not valid JSON or YAML (${error.message})`);
   visit(document, {
     Alias: (_, alias) => fail(alias.range?.[0], 'YAML aliases are not read here'),
     Collection(_, node, path) {
@@ -103,7 +104,7 @@ export function parseStatement(text: string, source: string): Statement {
     if (offerings) return fromCommand(cloud.provider, offerings, source);
   }
 
-  const [data, check] = openData(text, source);
+  const [data, check] = openData(text.replace(/\r\n?/g, '\n'), source);
   const cloud = clouds.find(({ keys }) => keys.some((key) => Object.hasOwn(data, key)));
   if (cloud) return fromCommand(cloud.provider, check(cloud.output), source);
 

@@ -89,7 +89,8 @@ function withAside(items: Item[], label: string): Item[] {
 
 /** The outermost items of a Markdown checklist. */
 export function parseChecklist(text: string, path: string): Item[] {
-  const lines = text.split(/\r\n?|\n/);
+  // Text pasted from a web page can be indented with no-break spaces.
+  const lines = text.replaceAll('\u00A0', ' ').split(/\r\n?|\n/);
   refuseExtremes(lines, path);
   const source = lines.join('\n');
   const root = fromMarkdown(source, {
