@@ -130,7 +130,7 @@ list('Values that differ from the conversion of the old rendering', tally.unequa
 console.log(`Converted objects sent to a strict dry run: ${tally.objects.size}`);
 list('Refused', tally.refused);
 list(
-  'Left because helm disproved the conversion',
+  'Left because helm disproved them, or converted without its proof',
   reported
     .filter(({ reason }) => /: helm (?:shows|cannot)/.test(reason ?? ''))
     .map(({ path, reason }) => `${path}: ${reason}`),
