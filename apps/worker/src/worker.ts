@@ -5,6 +5,7 @@ import { serve, SERVICE_IDENTITY, sharedQueue, withTemporal } from '@refit/runti
 import type { Serving, Temporal } from '@refit/runtime';
 import type { Logger } from '@temporalio/worker';
 import { observeActivity } from './activity-log';
+import { isRightKind } from './forge-kind';
 import { listen, urlOf, type ListenAddress } from './listen';
 import { jsonLogger } from './log';
 import { prepareExporter, type Exporter } from './metrics';
@@ -37,7 +38,7 @@ function startWork({ temporal, exporter, log, served, ...limits }: Service): Pro
   return serve(temporal, {
     // A worker that may serve nothing would only fail the tasks that it took.
     queues: served.size > 0 ? [sharedQueue()] : [],
-    serves: (repo) => served.includes(repo),
+    serves: (repo) => served.includes(repo) && isRightKind(repo),
     runtime: {
       logger: log,
       telemetryOptions: {

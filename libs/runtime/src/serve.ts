@@ -5,7 +5,7 @@ import type { Temporal } from './temporal';
 
 export interface ServeOptions {
   queues: string[];
-  serves(repo: Repo): boolean;
+  serves(repo: Repo): boolean | Promise<boolean>;
   /** Logging and metrics. Without it, Temporal's own logs are dropped unless `REFIT_DEBUG` is set. */
   runtime?: RuntimeOptions;
   worker?: Partial<WorkerOptions>;

@@ -24,7 +24,7 @@ export interface Upgrade extends UpgradeMemo {
 }
 
 export async function describeUpgrade(
-  { client }: Temporal,
+  { client }: Pick<Temporal, 'client'>,
   id: string,
 ): Promise<Upgrade | undefined> {
   try {
@@ -81,7 +81,7 @@ export async function queueFor(temporal: Temporal, name: string, detach: boolean
 
 /** Starts the upgrade, joins it if it is running, or supersedes a running one to an older minor. */
 export async function startUpgrade(
-  temporal: Temporal,
+  temporal: Pick<Temporal, 'client'>,
   request: UpgradeRequest,
   taskQueue: string,
 ): Promise<Upgrade> {
@@ -116,7 +116,7 @@ export async function startUpgrade(
 }
 
 export async function signalUpgrade(
-  { client }: Temporal,
+  { client }: Pick<Temporal, 'client'>,
   id: string,
   signal: 'look' | 'cancel' | Order,
 ): Promise<void> {

@@ -89,6 +89,12 @@ describe('refit worker', () => {
     expect(stage.proxy.requests).toEqual([]);
   });
 
+  test("does not send Gitea's token to a listed server that is GitHub", async () => {
+    const named = await stage.project(KUBECTL, {}, 'direct');
+    const run = await named.upgrade('1.31', '--base', 'main', '--forge', 'gitea');
+    expect(run).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('does not serve') });
+  });
+
   test('with no list and no secret, it starts, says so, and refuses webhooks', async () => {
     const idle = await startService([], { ...env, REFIT_WEBHOOK_SECRET: '' });
     expect(idle.log()).toContain('serves no repository');
