@@ -66,7 +66,10 @@ export async function pollForge(run: UpgradeRun, board: Board): Promise<void> {
     if (seen) await passOn(run, board, seen);
     run.show();
     const { stirredAt } = board;
-    const interval = intervalMs(run.request.pollMs, Date.now() - stirredAt);
+    const interval = Math.max(
+      intervalMs(run.request.pollMs, Date.now() - stirredAt),
+      seen?.leastPauseMs ?? 0,
+    );
     const backedOff = interval > run.request.pollMs;
     await condition(
       () => isDone() || run.lookAsked || (backedOff && board.stirredAt !== stirredAt),

@@ -10,6 +10,7 @@ import {
 import { readMarker, trackingTag, withMarker } from '@refit/reports';
 import { branchNamed, findBranch, isOwn, pullRequestOf, type Branch } from './branch';
 import { Ledger, recordedKeys } from './ledger';
+import { stopPolling } from './poll-share';
 import { branchesOf, headRef, withSite, type Site } from './site';
 import { commentOnce, trackingBody } from './tracking';
 
@@ -59,6 +60,7 @@ export function endStep(input: Parameters<Activities['endStep']>[0]): Promise<vo
 /** A cancelled upgrade is not recorded as finished: the same command takes it up again. */
 export function endUpgrade(input: Parameters<Activities['endUpgrade']>[0]): Promise<void> {
   const { key, issue, status } = input;
+  stopPolling(input);
   return withSite(input, async (site) => {
     const ledger = new Ledger(site, key);
     if (status.state === 'cancelled') await withdrawAll(site, key, 'The upgrade was cancelled.');

@@ -8,6 +8,7 @@ import {
   type UpgradeRef,
 } from '@refit/model';
 import { Lookout } from './lookout';
+import { leastPauseMs } from './poll-share';
 
 async function ordersIn(
   lookout: Lookout,
@@ -39,6 +40,7 @@ export async function lookAtForge(input: UpgradeRef & Look): Promise<Seen> {
     sightings: Object.fromEntries(sightings),
     ...(await ordersIn(lookout, input)),
     lookAgainInMs: lookout.lookAgainInMs,
+    leastPauseMs: leastPauseMs(input, input.watches.length),
   };
 }
 

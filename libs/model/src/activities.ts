@@ -46,6 +46,8 @@ export interface Seen {
   read: Record<number, number>;
   /** When a grace period ends. */
   lookAgainInMs?: number;
+  /** Polling any sooner would take more than this upgrade's share of the forge's rate limit. */
+  leastPauseMs?: number;
 }
 
 export type Prepared =

@@ -1,0 +1,31 @@
+import type { Target } from '@refit/model';
+import { LRUCache } from 'lru-cache';
+
+/** GitHub's secondary limit is 900 reads a minute. The rest is for work other than polling. */
+const READS_A_MINUTE = 800;
+/** The most that one pull request takes: itself, reviews, comments, statuses and check runs. */
+const READS_A_PULL_REQUEST = 5;
+/** Longer than the longest pause at the default `--poll`. */
+const FORGET_AFTER_MS = 20 * 60_000;
+
+/** The reads that one look takes, for each upgrade that has looked lately. */
+const reads = new LRUCache<string, number>({ max: 10_000, ttl: FORGET_AFTER_MS });
+
+function keyOf({ repo, base }: Target): string {
+  return `${repo.server}/${repo.name} ${base}`;
+}
+
+/**
+ * The shortest pause before the upgrade's next poll, so that all the upgrades that this worker
+ * sees on GitHub stay inside its limit together.
+ */
+export function leastPauseMs(target: Target, pullRequests: number): number | undefined {
+  if (target.repo.forge !== 'github') return undefined;
+  reads.set(keyOf(target), 1 + pullRequests * READS_A_PULL_REQUEST);
+  const total = [...reads.values()].reduce((sum, count) => sum + count, 0);
+  return Math.ceil((total * 60_000) / READS_A_MINUTE);
+}
+
+export function stopPolling(target: Target): void {
+  reads.delete(keyOf(target));
+}
