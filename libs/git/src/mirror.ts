@@ -1,6 +1,7 @@
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { whileLocked } from '@refit/files';
+import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { credentialsOf, git, type Remote } from './run';
 
@@ -19,6 +20,11 @@ export interface CommitInfo {
 const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 
 const fetchQueues = new Map<string, LimitFunction>();
+/** A commit never changes, and nearly every activity reads its upgrade's records again. */
+const shown = new LRUCache<string, CommitInfo>({
+  maxSize: 16 * 2 ** 20,
+  sizeCalculation: ({ message }) => message.length + 500,
+});
 let signs: Promise<boolean> | undefined;
 
 /** A bare copy of a remote. Refit commits and pushes from here, where no step's command runs. */
@@ -105,7 +111,9 @@ export class Mirror {
   }
 
   async show(commit: string): Promise<CommitInfo> {
-    return (await this.log('--max-count=1', commit))[0] as CommitInfo;
+    const info = shown.get(commit) ?? ((await this.log('--max-count=1', commit))[0] as CommitInfo);
+    shown.set(info.commit, info);
+    return info;
   }
 
   /** The commits that `head` has and `base` lacks, newest first. */
