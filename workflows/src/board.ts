@@ -17,6 +17,8 @@ export interface Slot {
   started: boolean;
   /** The ids of skipped steps that a person has let it start without. */
   released: string[];
+  /** From a person's `skip` on, its pull request is not merged. */
+  skipAsked?: boolean;
   /** The last sighting that it was told of, as JSON. */
   told?: string;
 }

@@ -22,7 +22,8 @@ export const supersedeSignal = defineSignal<[UpgradeRequest]>(SIGNALS.supersede)
 export const statusQuery = defineQuery<UpgradeStatus>('status');
 
 // Between the upgrade and its steps.
-export type Nudge = Sighting | { next: 'retry' | 'skip' | 'cancel' | 'report' };
+export type News = Exclude<Sighting, { next: 'merge' }>;
+export type Nudge = News | { next: 'retry' | 'skip' | 'cancel' | 'report' };
 export const nudgeSignal = defineSignal<[Nudge]>('nudge');
 export const progressSignal =
   defineSignal<[{ key: string; step: string; progress: StepProgress }]>('progress');

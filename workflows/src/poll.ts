@@ -1,8 +1,9 @@
-import type { Seen, Watch } from '@refit/model';
+import type { Seen, Sighting, Watch } from '@refit/model';
 import { condition } from '@temporalio/workflow';
-import { running, type Board } from './board';
+import { running, slotOf, type Board, type Slot } from './board';
 import { call, troubleOf } from './calls';
 import { nudge } from './dispatch';
+import { merge } from './merge';
 import type { UpgradeRun } from './upgrade-run';
 
 /** The pause between looks is a twentieth of the quiet time, from 1 to 30 times `--poll`. */
@@ -39,20 +40,26 @@ async function look(board: Board): Promise<Seen | undefined> {
   }
 }
 
+async function tellStep(board: Board, slot: Slot, sighting: Sighting | undefined): Promise<void> {
+  if (!sighting || sighting.next === 'merge') return;
+  // A refresh that came to nothing is worth another try.
+  if (sighting.next !== 'refresh' && JSON.stringify(sighting) === slot.told) return;
+  slot.told = JSON.stringify(sighting);
+  await nudge(board, slot, sighting);
+}
+
 async function passOn(run: UpgradeRun, board: Board, seen: Seen): Promise<void> {
   board.read = seen.read;
   seen.orders.forEach((order) => run.take(order));
   const sightings = new Map(Object.entries(seen.sightings));
   await Promise.all(
-    running(board).map(async (slot) => {
-      const sighting = sightings.get(slot.outline.id);
-      // A merge or a refresh that came to nothing is worth another try.
-      const repeats = sighting?.next === 'merge' || sighting?.next === 'refresh';
-      if (!sighting || (!repeats && JSON.stringify(sighting) === slot.told)) return;
-      slot.told = JSON.stringify(sighting);
-      await nudge(board, slot, sighting);
-    }),
+    running(board).map((slot) => tellStep(board, slot, sightings.get(slot.outline.id))),
   );
+  for (const watch of watchesOf(board).filter(({ id }) => sightings.get(id)?.next === 'merge')) {
+    const slot = slotOf(board, watch.id);
+    if (slot && !slot.skipAsked && !run.stop)
+      await tellStep(board, slot, await merge(board, slot, watch));
+  }
 }
 
 /** The one poller of an upgrade. Webhooks and signals only cut its wait short. */

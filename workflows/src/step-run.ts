@@ -1,10 +1,4 @@
-import {
-  checklistLine,
-  type Sighting,
-  type StepOutline,
-  type StepProgress,
-  type StepRef,
-} from '@refit/model';
+import { checklistLine, type StepOutline, type StepProgress, type StepRef } from '@refit/model';
 import {
   CancellationScope,
   condition,
@@ -13,7 +7,7 @@ import {
   setHandler,
 } from '@temporalio/workflow';
 import { troubleOf } from './calls';
-import { nudgeSignal, progressSignal, tell, type Nudge } from './messages';
+import { nudgeSignal, progressSignal, tell, type News, type Nudge } from './messages';
 
 const TRY_AGAIN_AFTER = '5 minutes';
 
@@ -35,7 +29,7 @@ export class StepRun {
   /** Skipping or cancelling the step cancels this scope. */
   readonly scope = new CancellationScope();
   stoppedBy?: 'skip' | 'cancel';
-  private sighting?: Sighting;
+  private sighting?: News;
   private retryAsked = false;
 
   constructor(readonly input: StepInput) {
@@ -82,7 +76,7 @@ export class StepRun {
     this.sighting = undefined;
   }
 
-  async nextNews(): Promise<Sighting | { next: 'retry' }> {
+  async nextNews(): Promise<News | { next: 'retry' }> {
     await condition(() => this.retryAsked || this.sighting !== undefined);
     const news = (!this.retryAsked && this.sighting) || ({ next: 'retry' } as const);
     this.sighting = undefined;

@@ -9,9 +9,6 @@ import {
 import { call } from './calls';
 import { StepRun, type StepInput } from './step-run';
 
-/** A forge may decline for a moment while it works out whether a pull request can merge. */
-const MERGE_DELAYS_MS = [500, 1000, 2000, 4000];
-
 interface Ending {
   state: StepEnd;
   detail: string;
@@ -19,7 +16,7 @@ interface Ending {
 
 const SKIPPED: Ending = { state: 'skipped', detail: '' };
 
-/** One checklist item: wait, open a pull request, pass the gate, merge, act. */
+/** One checklist item: wait, open a pull request, wait for its merge, act. */
 export async function step(input: StepInput): Promise<void> {
   const run = new StepRun(input);
   let ending = SKIPPED;
@@ -97,30 +94,10 @@ async function passGate(run: StepRun): Promise<Ending | undefined> {
         if (ending) return ending;
         break;
       }
-      case 'merge':
-        if (await merge(run)) return undefined;
-        break;
       case 'merged':
         return undefined;
     }
     await keepHistoryShort(run);
-  }
-}
-
-async function merge(run: StepRun): Promise<boolean> {
-  const { ref, issue } = run.input;
-  const activities = call('Check the gate and merge');
-  for (let tries = 0; ; tries += 1) {
-    const { merged, declined } = await run.persist(() =>
-      activities.mergeStep({ ...ref, issue, watch: watchOf(run) }),
-    );
-    if (!declined) return merged;
-    const delay = MERGE_DELAYS_MS[tries];
-    if (delay === undefined || declined === run.progress.detail) {
-      await run.report({ state: 'in-review', detail: declined });
-      return false;
-    }
-    await sleep(delay, { summary: 'The forge is not ready to merge' });
   }
 }
 

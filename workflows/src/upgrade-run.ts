@@ -65,6 +65,8 @@ export class UpgradeRun {
   }
 
   take(order: Order): void {
+    const slot = this.board && slotOf(this.board, order.step);
+    if (slot && order.verb === 'skip') slot.skipAsked = true;
     this.board?.orders.push(order);
   }
 

@@ -30,7 +30,7 @@ export interface Watch extends Pick<StepOutline, 'id' | 'gate' | 'acts'> {
 
 /** What a look at the forge suggests. It is a hint: the activity that acts on it looks again. */
 export type Sighting =
-  { next: 'wait' | 'pause'; detail: string } | { next: 'refresh' | 'merge' | 'merged' };
+  { next: 'wait' | 'pause'; detail: string } | { next: 'refresh' | 'merged' } | { next: 'merge' };
 
 export interface Look {
   watches: Watch[];

@@ -53,15 +53,24 @@ export class Project {
   }
 
   /** Waits until a step is in `state`, with a detail that matches. */
-  async step(id: string, state: StepState, detail = /(?:)/): Promise<StepStatus> {
+  async step(
+    id: string,
+    state: StepState,
+    detail = /(?:)/,
+    timeoutMs?: number,
+  ): Promise<StepStatus> {
     let seen: UpgradeStatus | undefined;
     try {
-      return await until(`${id} to be ${state} (${detail})`, async () => {
-        seen = await this.status();
-        return seen.steps.find(
-          (step) => step.id === id && step.state === state && detail.test(step.detail),
-        );
-      });
+      return await until(
+        `${id} to be ${state} (${detail})`,
+        async () => {
+          seen = await this.status();
+          return seen.steps.find(
+            (step) => step.id === id && step.state === state && detail.test(step.detail),
+          );
+        },
+        timeoutMs,
+      );
     } catch (error) {
       throw new Error(`${(error as Error).message}\n${JSON.stringify(seen, null, 2)}`, {
         cause: error,
