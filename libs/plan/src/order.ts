@@ -46,3 +46,12 @@ export function orderAroundClusters(steps: Step[]): void {
   if (early) edits.forEach((step) => prefer(early, step, steps));
   if (late) [...edits, ...rollouts].forEach((step) => prefer(step, late, steps));
 }
+
+/** API docs are made from Go types and links, whichever steps' `paths` have taken those pins. */
+export function orderBeforeApiDocs(steps: Step[]): void {
+  const docs = steps.find(({ id }) => id === 'api-docs');
+  const sources = steps.filter(({ moves }) =>
+    moves.some(({ kind, later }) => !later && (kind === 'client-go' || kind === 'doc-links')),
+  );
+  if (docs) sources.forEach((step) => prefer(step, docs, steps));
+}

@@ -284,3 +284,8 @@ it('plans a promotion, then the migration, under the same gate', async () => {
   expect(outline(planned)).toEqual(['promote', 'storage-migration < promote']);
   expect(planned.steps[1]).toMatchObject({ gate: { approvals: 2 }, action: { to: 'v1' } });
 });
+
+it('makes the API docs wait for a step that has taken the links by its paths', async () => {
+  const planned = await plan(PROJECT, 'steps:\n  book: { paths: docs }');
+  expect(stepOf(planned, 'api-docs').needs).toEqual(['client-go', 'book']);
+});
