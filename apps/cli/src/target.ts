@@ -34,7 +34,8 @@ async function askPolicy(dir: string, providerFiles?: string[]): Promise<Resolve
   const { policy: settings } = await loadConfig(dir);
   const { catalog, warnings } = await refreshCatalog();
   const policy = await chooseTarget({ catalog, settings, dir, providerFiles });
-  for (const line of [...warnings, ...policy.notes]) console.error(printable(line));
+  policy.notes.unshift(...warnings);
+  for (const line of policy.notes) console.error(printable(line));
   if (!policy.target) throw new RefitError(policy.sentence, 'Name the version, as in --to 1.31.');
   releaseOf(catalog, policy.target);
   const ignore = providerFiles?.map((file) => relative(dir, file));

@@ -22,12 +22,13 @@ async function warnOfDropOffs(
 
 export function checkPolicy(target: Target): ReturnType<Activities['checkPolicy']> {
   return withBaseTree(target, async (dir, site) => {
-    const [config, { catalog }] = await Promise.all([loadConfig(dir), refreshCatalog()]);
+    const [config, { catalog, warnings }] = await Promise.all([loadConfig(dir), refreshCatalog()]);
     const { present } = await scanRepository(dir, { catalog, settings: config.pins });
     const verdict = await chooseTarget({ catalog, settings: config.policy, present, dir });
     await warnOfDropOffs(site.forge, site.base, verdict, config.policy.warnDays);
 
-    const { target: to, ceilings, sentence, table } = verdict;
+    const { target: to, ceilings, table } = verdict;
+    const sentence = [verdict.sentence, ...warnings, ...verdict.notes].join(' ');
     const isNews =
       to && present && compareMinors(to, present) > 0 && !recordedKeys(site).includes(to);
     return {

@@ -19,7 +19,10 @@ export async function upgradeJob(
   return {
     type: 'upgrade',
     ...resolved,
-    policy: policy && { sentence: policy.sentence, table: policy.table },
+    policy: policy && {
+      sentence: [policy.sentence, ...policy.notes].join(' '),
+      table: policy.table,
+    },
   };
 }
 
