@@ -4,6 +4,8 @@ import { Option } from 'commander';
 
 type Style = Parameters<typeof styleText>[0];
 
+const DIFF_COLOURS: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
+
 export interface JsonFlag {
   json?: boolean;
 }
@@ -16,6 +18,17 @@ export function jsonOption(): Option {
 export function paint(style: Style, text: string): string {
   const plain = printable(text);
   return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, plain) : plain;
+}
+
+/** A diff's lines, printable and coloured. */
+export function paintDiff(diff: string): string[] {
+  return printable(diff)
+    .trimEnd()
+    .split('\n')
+    .map((line) => {
+      const colour = DIFF_COLOURS[line.charAt(0)];
+      return colour ? paint(colour, line) : line;
+    });
 }
 
 /** Prints `data` under `--json`, else what `describe` makes of it with `printable` and `paint`. */

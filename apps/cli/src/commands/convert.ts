@@ -16,7 +16,7 @@ import {
 } from '@refit/model';
 import type { Command } from 'commander';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { jsonOption, paint, report, type JsonFlag } from '../output';
+import { jsonOption, paintDiff, report, type JsonFlag } from '../output';
 
 interface Flags extends JsonFlag {
   to: string;
@@ -26,22 +26,11 @@ interface Flags extends JsonFlag {
 
 const STANDARD_INPUT = '-';
 const DIFF_TIMEOUT_MS = 2000;
-const DIFF_COLOURS = { '+': 'green', '-': 'red', '@': 'cyan' } as const;
 
 function diffOf({ path, before, after }: FileChange): string {
   const options = { context: 3, headerOptions: FILE_HEADERS_ONLY, timeout: DIFF_TIMEOUT_MS };
   const patch = createTwoFilesPatch(path, path, before, after, undefined, undefined, options);
   return patch ?? `${path}: too many changes to show.\n`;
-}
-
-function coloured(diff: string): string[] {
-  return printable(diff)
-    .trimEnd()
-    .split('\n')
-    .map((line) => {
-      const colour = DIFF_COLOURS[line[0] as keyof typeof DIFF_COLOURS];
-      return colour ? paint(colour, line) : line;
-    });
 }
 
 function findingLines({ left, warnings }: TreeResult): string[] {
@@ -68,7 +57,7 @@ function describe(result: TreeResult, flags: Flags): string {
           `${path}:${line}: ${kind} ${from === to ? 'has a new reference' : `${from} → ${to}`}`,
         ),
       )
-    : result.files.flatMap((file) => coloured(diffOf(file)));
+    : result.files.flatMap((file) => paintDiff(diffOf(file)));
   return [...changes, ...findingLines(result), summaryOf(result, flags)].join('\n');
 }
 

@@ -3,7 +3,7 @@ import { repairReleases, restoreReleases, type Repair, type Restoration } from '
 import { connectCluster } from '@refit/kube';
 import { InputError, parseMinor, plural, printable } from '@refit/model';
 import { Option, type Command } from 'commander';
-import { jsonOption, paint, report, type JsonFlag } from '../output';
+import { jsonOption, paintDiff, report, type JsonFlag } from '../output';
 
 interface Flags extends JsonFlag {
   to?: string;
@@ -23,11 +23,6 @@ function extent({ releases }: Restoration): string | undefined {
   return `${plural(revisions.length, 'revision')} of ${plural(touched.length, 'release')}`;
 }
 
-function paintChange(line: string): string {
-  if (line.startsWith('+')) return paint('green', line);
-  return line.startsWith('-') ? paint('red', line) : printable(line);
-}
-
 function describeRepair(repair: Repair): string {
   const { text, left, warnings, backup } = repair;
   const due = extent(repair);
@@ -35,7 +30,7 @@ function describeRepair(repair: Repair): string {
     ? `Converted ${due}. To undo it: refit helm --restore ${backup}`
     : `${due} to convert: run again with --write.`;
   return [
-    ...text.split('\n').map(paintChange),
+    ...paintDiff(text),
     ...warnings.map((warning) => printable(`warning: ${warning}`)),
     ...left.map((reason) => printable(`needs a person: ${reason}`)),
     ...(due ? ['', printable(ending)] : []),

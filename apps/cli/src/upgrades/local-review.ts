@@ -2,7 +2,7 @@ import { connectForge } from '@refit/forge';
 import { printable, type StepStatus } from '@refit/model';
 import { signalUpgrade, type Temporal, type Upgrade } from '@refit/runtime';
 import { execa } from 'execa';
-import { paint } from '../output';
+import { paint, paintDiff } from '../output';
 import { approve } from './approval';
 import { ask } from './question';
 
@@ -17,12 +17,7 @@ async function gitDiff(
     ['diff', '--no-color', '--no-ext-diff', ...options, range],
     { cwd: request.repo.name, reject: false },
   );
-  return stdout
-    .split('\n')
-    .map((line) =>
-      /^[+-]/.test(line) ? paint(line.startsWith('+') ? 'green' : 'red', line) : printable(line),
-    )
-    .join('\n');
+  return paintDiff(stdout).join('\n');
 }
 
 /** The pull request's text, or the changed plan that was posted on it. */
