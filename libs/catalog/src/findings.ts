@@ -1,5 +1,5 @@
 import { PROVIDERS, type Minor, type Provider } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MILESTONES, type ProviderDates, type Release, type Topic } from './catalog';
 
 export interface Facts extends Partial<Omit<Release, 'providers'>> {

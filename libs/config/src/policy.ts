@@ -5,7 +5,7 @@ import {
   PROVIDERS,
   type PolicySettings,
 } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const provider = z.enum(PROVIDERS);
 

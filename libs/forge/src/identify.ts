@@ -1,5 +1,5 @@
 import { InputError, type ForgeKind } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const PROBE_TIMEOUT_MS = 10_000;
 const giteaVersion = z.object({ version: z.string() });

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { Webhooks } from '@octokit/webhooks';
 import { InputError, type Repo } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Gitea sends GitHub's headers too, with names of its own such as `pull_request_approved`. */
 const CAN_MOVE_A_GATE = /^(pull_request.*|issue_comment|status|check_(run|suite)|push|delete)$/;

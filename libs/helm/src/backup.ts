@@ -3,7 +3,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { refitHome } from '@refit/files';
 import { InputError, messageOf, RefitError } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ReleasePlan } from './plan';
 import { RESOURCES } from './storage';
 

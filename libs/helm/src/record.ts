@@ -1,6 +1,6 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { InputError, RefitError } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 import { titleOf, type Revision } from './storage';
 
 const MAX_MIB = 32;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** What Refit remembers in a pull request. Stored on forges: add fields, never change one. */
 const markerSchema = z.looseObject({

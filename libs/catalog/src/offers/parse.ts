@@ -1,6 +1,6 @@
 import { InputError, PROVIDERS, type Provider } from '@refit/model';
 import { isScalar, LineCounter, parseDocument, visit, type Document, type Node } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CLOUDS, minorSchema, type Offering } from '../providers';
 import type { Offer } from './offer';
 

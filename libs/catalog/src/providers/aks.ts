@@ -1,5 +1,5 @@
 import type { Minor } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 import { minorSchema, type Cloud, type Offering } from './cloud';
 
 const TABLE_HEADER = /^[ \t]*KubernetesVersion\b/im;

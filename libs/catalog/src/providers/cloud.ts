@@ -1,5 +1,5 @@
 import type { Minor, Provider } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** `extended` is paid support after the standard end. The rules do not count it as offered. */
 export type Stage = 'preview' | 'ga' | 'extended';

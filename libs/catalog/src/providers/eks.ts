@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { dayOf } from '../days';
 import { minorSchema, type Cloud, type Offering, type Stage } from './cloud';
 

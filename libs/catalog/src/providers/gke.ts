@@ -1,5 +1,5 @@
 import { compareMinors, type Minor } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 import { minorSchema, type Cloud, type Offering } from './cloud';
 
 const versions = z.array(minorSchema).default([]);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { minorsOf, type Catalog, type Release, type Topic } from '../catalog';
 import { dayOf } from '../days';
 import type { Facts } from '../findings';

@@ -1,5 +1,5 @@
 import { parseMinor } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 import { compareVersions } from '../absorb';
 import type { Catalog, KindImage } from '../catalog';
 import { below, download } from './download';

@@ -1,5 +1,5 @@
 import { minorNumber } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 import { compareVersions } from '../absorb';
 import { minorsOf, type Catalog } from '../catalog';
 import { below, download } from './download';

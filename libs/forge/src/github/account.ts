@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Access } from '../forge';
 import { parseReply } from '../http/errors';
 import type { GitHubApi } from './api';

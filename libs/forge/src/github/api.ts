@@ -1,6 +1,6 @@
 import type { Octokit } from '@octokit/rest';
 import { BusyError, type Repo } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 import { errorFor, parseReply, type Remedies } from '../http/errors';
 import { transportFor } from '../http/transport';
 import { createOctokit, withToken } from './client';

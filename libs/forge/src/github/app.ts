@@ -4,7 +4,7 @@ import { createAppAuth } from '@octokit/auth-app';
 import type { Octokit } from '@octokit/rest';
 import { RefitError, type Repo } from '@refit/model';
 import { LRUCache } from 'lru-cache';
-import { z } from 'zod';
+import * as z from 'zod';
 import { transportFor } from '../http/transport';
 import { remember } from '../remember';
 import { createOctokit, read, withToken } from './client';

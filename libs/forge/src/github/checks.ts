@@ -1,5 +1,5 @@
 import type { Check } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { GitHubApi } from './api';
 import { readAll } from './client';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { writeTitle } from '../draft-title';
 import type { PullRequestChange } from '../forge';
 import { unless } from '../http/errors';

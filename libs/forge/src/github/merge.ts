@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { MergeResult } from '../forge';
 import { isRefusal } from '../http/errors';
 import { allowedMethod, type MergeMethod } from '../merge-method';

@@ -1,5 +1,5 @@
 import type { PullRequest, Review } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readTitle } from '../draft-title';
 import { login, text, time } from '../http/fields';
 

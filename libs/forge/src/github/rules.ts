@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { unless } from '../http/errors';
 import type { MergeMethod } from '../merge-method';
 import type { GitHubApi } from './api';

@@ -1,5 +1,5 @@
 import { RefitError, printable } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const LONGEST_REASON = 500;
 

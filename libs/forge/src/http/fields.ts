@@ -1,5 +1,5 @@
 import type { Comment } from '@refit/model';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Issue } from '../forge';
 
 // What GitHub's and Gitea's replies have in common.

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { refitHome, writeWhole } from '@refit/files';
 import { RefitError, type Repo } from '@refit/model';
 import { lock } from 'proper-lockfile';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const VERSION = 1;
 /** A lock that a killed process left is taken over after `stale`; the retries outlast that. */
