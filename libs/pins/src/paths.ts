@@ -13,7 +13,7 @@ export function plainName(path: string): string {
 
 /** Tests and examples often hold any version at all. */
 export function isIllustration(path: string): boolean {
-  return /(?:^|[/_-])(?:tests?|examples?|samples?|demos?)[/_.-]/i.test(path);
+  return /(?:^|[/_-])(?:tests?|examples?|samples?|demos?)[/_.-]/i.test(path) && !isCi(path);
 }
 
 /** A place that is about upgrading holds versions that are apart on purpose. */

@@ -24,6 +24,7 @@ export async function planPins(dir: string, options: PlanOptions): Promise<PinPl
   const targets = chooseTargets(judgement, {
     ...options,
     to,
+    oldestBefore: Math.min(...before),
     oldest: Math.min(...after),
     progress,
   });

@@ -105,9 +105,14 @@ export async function progressOf(
   const arrived = lists.filter((list) => newestOf(list) === to);
   const known = head && (await afterSlide(dir, judgement.pins, arrived, head));
   if (known) return known;
-  // Outside git, only a list that lags shows that this is not the same run over again.
-  const isUnfinished = head !== undefined || arrived.length < lists.length;
+  const isLagging = arrived.length < lists.length;
+  const uncommitted = head && (await riseSince(dir, head, judgement.pins));
   const oldest = Math.min(...spanOf(leader));
-  return (pin) =>
-    isUnfinished && pin.minor < oldest && pin.subject !== 'module' ? oldest - pin.minor : 'unknown';
+  return (pin) => {
+    // Outside git, only a list that lags shows that this is not the same run over again.
+    const isUntouched = uncommitted ? uncommitted(pin) === 0 : isLagging;
+    return isUntouched && pin.minor < oldest && pin.subject !== 'module'
+      ? oldest - pin.minor
+      : 'unknown';
+  };
 }

@@ -130,6 +130,14 @@ describe('a half-upgraded repository', () => {
     expect(unsure.map(({ path }) => path)).toEqual(['a.env']);
   });
 
+  test('leaves a pin that is far behind the window', async () => {
+    const dir = repository({ 'ci.yml': SLID, Dockerfile: 'FROM bitnami/kubectl:1.21\n' });
+    expect(await plan(dir, '1.34')).toMatchObject({
+      moves: [],
+      unsure: [{ reason: expect.stringContaining('far behind') }],
+    });
+  });
+
   test('keeps the oldest item where the window has only grown', async () => {
     const dir = folder({
       'README.md': 'Supports Kubernetes 1.31 to 1.34.\n',

@@ -22,7 +22,8 @@ const MAX_DRIFT = 4;
 
 export interface Aim {
   to: number;
-  /** The oldest minor that is supported afterwards. */
+  /** The oldest minor that is supported now, and afterwards. */
+  oldestBefore: number;
   oldest: number;
   catalog: Catalog;
   settings: PinSettings;
@@ -71,7 +72,7 @@ function leaderOf(unit: Pin[]): Pin | undefined {
 
 /** A single pin's minor, or why it cannot be told. */
 function targetOfSingle(pin: Pin, aim: Aim): number | string {
-  const { to, oldest, progress } = aim;
+  const { to, oldestBefore, progress } = aim;
   const placed = placedByUser(pin, aim);
   if (placed !== undefined) return placed;
   const cap = isUpgradeFrom(pin) ? to - 1 : to;
@@ -79,15 +80,12 @@ function targetOfSingle(pin: Pin, aim: Aim): number | string {
     return 'it is behind on purpose; give it a place in refit.yaml';
   }
   if (!progress || pin.minor >= cap) return cap;
-  const shift = progress(pin);
-  if (shift === 'unknown') {
-    return `it may have moved already: check that 1.${pin.minor} is its place in the window that ends at 1.${to}`;
+  if (pin.subject !== 'module' && pin.minor < oldestBefore - MAX_DRIFT) {
+    return `1.${pin.minor} is far behind the window; give it a place in refit.yaml`;
   }
-  const target = Math.min(cap, pin.minor + shift);
-  const isAdrift = pin.subject !== 'module' && target < oldest - MAX_DRIFT;
-  return isAdrift
-    ? `1.${pin.minor} is far behind the window; give it a place in refit.yaml`
-    : target;
+  const shift = progress(pin);
+  if (shift !== 'unknown') return Math.min(cap, pin.minor + shift);
+  return `it may have moved already: check that 1.${pin.minor} is its place in the window that ends at 1.${to}`;
 }
 
 /**
