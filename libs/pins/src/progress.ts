@@ -20,6 +20,8 @@ export type Progress = (pin: Pin) => number | 'unknown';
 
 /** A pin that rose this shortly before the window may be part of the same upgrade. */
 const DAYS_AHEAD = 14;
+/** The steps of one upgrade can merge this far apart. */
+const DAYS_OF_UPGRADE = 45;
 
 /** By how much a list's newest minor has risen. In a map on one line, only the first key is found. */
 function riseOfList(list: List, rise: Rise): number | undefined {
@@ -58,7 +60,7 @@ async function findSlide(dir: string, list: List, head: Commit): Promise<PastSli
     else if (shift > 0 && shift === (found?.shift ?? shift))
       found = { shift, slid, written: commit };
     else break;
-    if (found && daysBetween(commit, slid) > DAYS_AHEAD) break;
+    if (found && daysBetween(commit, slid) > DAYS_OF_UPGRADE) break;
   }
   return found;
 }
@@ -72,7 +74,7 @@ async function afterSlide(
 ): Promise<Progress | undefined> {
   const slide = list && (await findSlide(dir, list, head));
   if (!list || !slide) return undefined;
-  const earlier = await daysBefore(dir, slide.slid, DAYS_AHEAD);
+  const earlier = await daysBefore(dir, slide.slid, DAYS_OF_UPGRADE);
   const rise = await riseSince(
     dir,
     earlier.time > slide.written.time ? earlier : slide.written,
