@@ -51,26 +51,28 @@ const { values, positionals } = parseArgs({
 if (!positionals[0] || !values.to) throw new Error('Usage: plan.ts DIR --to VERSION [--runs N]');
 const dir = resolve(positionals[0]);
 const plan = [process.execPath, '--import', REPORT_MEMORY, REFIT, 'plan', '--to', values.to];
-const grep = ['git', 'grep', '-nIE', String.raw`1\.[0-9]{2}`, '--', '.', ':!*vendor/*'];
+const grep = ['git', 'grep', '-nIE', String.raw`1\.[0-9]{2}`];
 
 const large = await multiply(dir);
 try {
   // The commands take turns, so that a busy moment slows all of them alike.
   const rounds = Array.from({ length: Number(values.runs) }, () => ({
     node: time(dir, [process.execPath, '--eval', '']),
-    grep: time(dir, grep),
+    grep: time(dir, [...grep, '--', '.', ':!*vendor/*']),
+    grepAll: time(dir, grep),
     plan: time(dir, plan),
     large: time(large, plan),
   }));
-  const [node = 0, search = 0, once = 0, tenfold = 0] = (
-    ['node', 'grep', 'plan', 'large'] as const
-  ).map((name) => median(rounds.map((round) => round[name])));
+  const names = ['node', 'grep', 'grepAll', 'plan', 'large'] as const;
+  const [node = 0, search = 0, searchAll = 0, once = 0, tenfold = 0] = names.map((name) =>
+    median(rounds.map((round) => round[name])),
+  );
   const megabytes = Math.max(...rounds.map((round) => Number(round.plan.stderr) / 1024));
   const times = once / (node + search);
-  console.log(`start Node ${node} ms, git grep outside vendor ${search} ms`);
-  console.log(
-    `refit plan ${once} ms: ${times.toFixed(1)} times both, in ${megabytes.toFixed(0)} MB`,
-  );
+  const timesAll = once / (node + searchAll);
+  console.log(`refit plan ${once} ms in ${megabytes.toFixed(0)} MB; start Node ${node} ms`);
+  console.log(`git grep outside vendor ${search} ms: ${times.toFixed(1)} times Node and that`);
+  console.log(`git grep of all files ${searchAll} ms: ${timesAll.toFixed(1)} times Node and that`);
   console.log(`${COPIES} copies ${tenfold} ms: ${(tenfold / once).toFixed(1)} times one`);
   const isWithin =
     times <= LIMITS.times && megabytes < LIMITS.megabytes && tenfold <= once * COPIES;
