@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Target, UpgradeJob } from '@refit/model';
+import { printable, type Target, type UpgradeJob } from '@refit/model';
 import type { Command } from 'commander';
 import { jsonOption } from '../output';
 import { resolveTarget, withTargetOptions, type TargetFlags } from '../target';
@@ -26,6 +26,18 @@ export async function upgradeJob(
   };
 }
 
+async function warnOfUncommittedConfig(place: string, { base }: Target): Promise<void> {
+  const { execa } = await import('execa');
+  const args = ['status', '--porcelain', '--', ':/refit.yaml', ':/refit.yml'];
+  const { stdout } = await execa('git', args, { cwd: place, reject: false });
+  if (stdout)
+    console.error(
+      printable(
+        `Refit reads refit.yaml from ${base}, so your uncommitted changes to it do not count.`,
+      ),
+    );
+}
+
 export function define(command: Command): void {
   withWorkflowFlags(withTargetOptions(command))
     .description('run the upgrade as a workflow, with a pull request per step')
@@ -36,6 +48,7 @@ export function define(command: Command): void {
       const { launch, refuseDetachWithoutAddress, targetOf } = await import('../upgrades/launch');
       refuseDetachWithoutAddress(flags);
       const target = await targetOf(place, flags);
+      await warnOfUncommittedConfig(place, target);
       await launch(target, await upgradeJob(place, target, flags), flags);
     });
 }
