@@ -24,8 +24,11 @@ export class Stage {
     readonly client: Client,
   ) {}
 
-  static async open(startForge: () => Promise<TestForge>): Promise<Stage> {
-    const [forge, temporal] = await Promise.all([startForge(), startTemporal()]);
+  static async open(
+    startForge: () => Promise<TestForge>,
+    temporalSettings?: string[],
+  ): Promise<Stage> {
+    const [forge, temporal] = await Promise.all([startForge(), startTemporal(temporalSettings)]);
     const connection = await Connection.connect({ address: temporal.address });
     return new Stage(forge, await startFaultProxy(forge), temporal, new Client({ connection }));
   }

@@ -13,13 +13,16 @@ export interface TestTemporal {
 }
 
 /** A real Temporal server with its UI, on loopback, as a platform team's cluster would stand. */
-export async function startTemporal(): Promise<TestTemporal> {
+export async function startTemporal(settings: string[] = []): Promise<TestTemporal> {
   const [port, uiPort] = [await freePort(), await freePort()];
   const ui = `http://127.0.0.1:${uiPort}`;
   const args = [
     ...['server', 'start-dev', '--ip', '127.0.0.1', '--port', `${port}`, '--ui-port', `${uiPort}`],
     ...['--db-filename', join(folder(), 'temporal.db'), '--log-level', 'error'],
-    ...['--dynamic-config-value', 'frontend.enableServerVersionCheck=false'],
+    ...['frontend.enableServerVersionCheck=false', ...settings].flatMap((setting) => [
+      '--dynamic-config-value',
+      setting,
+    ]),
     ...Object.values(SEARCH_ATTRIBUTES).flatMap((name) => [
       '--search-attribute',
       `${name}=Keyword`,
