@@ -20,8 +20,8 @@ function doubtAbout({ subject, provider, token }: Pin): string | undefined {
 function obstacleTo(pin: Pin): string | undefined {
   if (!STEADY_SUFFIX.test(pin.token.suffix)) return `the build number ${pin.token.suffix}`;
   if (pin.subject === 'doc-link' || isPage(pin.path)) return undefined;
-  if (pin.subject === 'kubernetes' && pin.kind !== 'ci' && hasMachineImage(pin))
-    return 'a node image in this file';
+  const mayBeEks = pin.subject === 'kubernetes' && (pin.provider ?? 'eks') === 'eks';
+  if (mayBeEks && pin.kind !== 'ci' && hasMachineImage(pin)) return 'a node image in this file';
   return attachedTo(pin);
 }
 

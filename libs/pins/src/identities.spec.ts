@@ -1,0 +1,38 @@
+import { folder } from '@refit/testbed';
+import { upgrade } from './fixtures/upgrade';
+
+const CLUSTER =
+  'resource "aws_eks_cluster" "main" {\n  name    = "prod-eks-1.31"\n  version = "1.31"\n}\n';
+
+test('the names of resources and files are reported, and stay', async () => {
+  const bucket = 'resource "aws_s3_bucket" "backups" {\n  bucket = "k8s-1.31-backups"\n}\n';
+  const Makefile = 'deploy:\n\tkubectl apply -f deploy/k8s-1.31.yaml\n';
+  const { files, unsure } = await upgrade(
+    folder({ 'main.tf': CLUSTER + bucket, Makefile }),
+    '1.32',
+  );
+  expect(files).toEqual({ 'main.tf': CLUSTER.replace('"1.31"', '"1.32"') + bucket, Makefile });
+  expect(unsure.map(({ path, line }) => `${path}:${line}`)).toEqual([
+    'Makefile:2',
+    'main.tf:2',
+    'main.tf:6',
+  ]);
+});
+
+test('a providers file holds no pins', async () => {
+  const offers = 'eks:\n  stable: ["1.30", "1.31"]\ngke:\n  stable: ["1.30", "1.31"]\n';
+  const { files, window } = await upgrade(
+    folder({ 'main.tf': CLUSTER, 'offers.yaml': offers }),
+    '1.32',
+  );
+  expect(files['offers.yaml']).toBe(offers);
+  expect(window.before).toEqual(['1.31']);
+});
+
+test("an EKS node image does not hold back another provider's cluster in its file", async () => {
+  const nodes =
+    'resource "aws_eks_node_group" "main" {\n  release_version = "1.31.0-20241024"\n}\n';
+  const gke = 'resource "google_container_cluster" "main" {\n  min_master_version = "1.31"\n}\n';
+  const { files } = await upgrade(folder({ 'main.tf': CLUSTER + nodes + gke }), '1.32');
+  expect(files['main.tf']).toBe(CLUSTER + nodes + gke.replace('1.31', '1.32'));
+});
