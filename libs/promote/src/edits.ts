@@ -47,14 +47,20 @@ export function edited(
   return result + text.slice(done, span.end);
 }
 
+/** `refit: ignore` in a comment protects its line. */
+function isIgnored(text: string, mark: Mark): boolean {
+  return /refit: ?ignore\b/i.test(lineAround(text, isEdit(mark) ? mark.start : mark.at));
+}
+
 /** Makes the edits, and gives each doubt the line that it has afterwards. */
 export function revise(
   path: string,
   text: string,
   marks: Mark[],
 ): { text: string; left: Unsure[] } {
-  const edits = marks.filter(isEdit);
-  const left = marks
+  const wanted = marks.filter((mark) => !isIgnored(text, mark));
+  const edits = wanted.filter(isEdit);
+  const left = wanted
     .filter((mark): mark is Doubt => !isEdit(mark))
     .map(({ at, reason }) => {
       const before = edited(text, edits, { start: 0, end: at });

@@ -20,9 +20,9 @@ export function afterGroup(groups: string[], pattern: string): RegExp {
   return new RegExp(`(?<=${start}(?:${groups.map(escapeRegExp).join('|')})/)${pattern}`, 'g');
 }
 
-/** Matches the old version in `GROUP/VERSION`. */
+/** Matches the old version in `GROUP/VERSION`, but not in a finalizer or label that begins so. */
 export function oldApiVersion({ groups, from }: Subject): RegExp {
-  return afterGroup(groups, `${from}(?![A-Za-z0-9])`);
+  return afterGroup(groups, `${from}(?![-_.]?[A-Za-z0-9])`);
 }
 
 export function withNewVersion(text: string, { from, to }: Subject): string {

@@ -2,6 +2,9 @@ import { replaceIn, type Mark } from '../edits';
 import { oldApiVersion, type Subject } from '../names';
 import { field, replaceNode, spanOf, stringsIn, unquoted, type GoFile, type Node } from './syntax';
 
+/** `MetricsVersion` may be another API's. */
+const OWN_VERSION = /^(?:scheme|crd|resource|api|group)*version$/i;
+
 function isCompared({ parent }: Node): boolean {
   const operator = parent?.type === 'binary_expression' && field(parent, 'operator')?.text;
   return operator === '==' || operator === '!=' || parent?.parent?.type === 'expression_case';
@@ -23,7 +26,7 @@ function groupBeside(literal: Node): string | undefined {
 function reviseBareVersion(literal: Node, subject: Subject, inApiPackage: boolean): Mark[] {
   const group = groupBeside(literal);
   if (group === undefined ? !inApiPackage : !subject.groups.includes(group)) return [];
-  if (/version$/i.test(keyOf(literal))) return [replaceNode(literal, `"${subject.to}"`)];
+  if (OWN_VERSION.test(keyOf(literal))) return [replaceNode(literal, `"${subject.to}"`)];
   const list = literal.parent?.parent;
   if (/GroupVersion$/.test(field(list?.parent, 'type')?.text ?? '')) {
     return [replaceNode(literal, `"${subject.to}"`)];
