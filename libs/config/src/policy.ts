@@ -6,6 +6,7 @@ import {
   type PolicySettings,
 } from '@refit/model';
 import * as z from 'zod';
+import { listOf } from './list';
 
 const provider = z.enum(PROVIDERS);
 
@@ -20,9 +21,8 @@ const follow = z
 export const policySchema = z
   .strictObject({
     rule: z.enum(POLICY_RULES).default(DEFAULT_POLICY.rule),
-    providers: z
-      .array(provider)
-      .min(1)
+    providers: listOf(provider)
+      .refine((list) => list.length > 0, 'must name a provider')
       .default(DEFAULT_POLICY.providers)
       .describe('The providers that the project runs on.'),
     offset: z
@@ -40,8 +40,7 @@ export const policySchema = z
       .max(10)
       .default(DEFAULT_POLICY.size)
       .describe('Under the rule window, how many minors are supported.'),
-    files: z
-      .array(z.string().min(1))
+    files: listOf(z.string().min(1))
       .default([])
       .describe('Providers files, or saved output of gcloud, aws or az, in this repository.'),
     regions: z

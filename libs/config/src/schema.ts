@@ -2,6 +2,7 @@ import { isAbsolute, normalize } from 'node:path';
 import { isReservedSecret, PIN_KINDS } from '@refit/model';
 import ms from 'ms';
 import * as z from 'zod';
+import { listOf } from './list';
 import { policySchema } from './policy';
 
 /** An id is part of a branch name, so git's rules for those hold. */
@@ -19,11 +20,6 @@ function hasVersionGroup(source: string): boolean {
   } catch {
     return false;
   }
-}
-
-/** One item stands for a list of one. */
-function listOf<Item extends z.ZodType<string, string>>(item: Item): z.ZodType<string[]> {
-  return z.union([item, z.array(item)]).transform((value) => [value].flat() as string[]);
 }
 
 const text = z.string().trim().min(1, 'must not be empty');

@@ -98,6 +98,8 @@ function fromCommand(provider: Provider, offerings: Offering[], source: string):
 
 /** Reads a providers file or a command's output, telling which it is by its content. */
 export function parseStatement(text: string, source: string): Statement {
+  if (text.includes('\0'))
+    throw new InputError(`${source}:1: it is not UTF-8 text.`, 'Save it as UTF-8.');
   const clouds = Object.values(CLOUDS);
   for (const cloud of clouds) {
     const offerings = cloud.readTable?.(text);
