@@ -55,5 +55,7 @@ export function define(command: Command): void {
         graceMs: flags.grace,
         stop: interruption(),
       });
+      // A call that Temporal's client is still retrying would throw on the closed connection.
+      process.exit();
     });
 }
