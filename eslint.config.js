@@ -20,7 +20,7 @@ export default tseslint.config(
   tseslint.configs.recommended,
   {
     files: ['{apps,libs,workflows}/**/*.ts'],
-    ignores: ['**/*.spec.ts'],
+    ignores: ['**/*.spec.ts', '**/fixtures/**'],
     plugins: { '@nx': nx },
     rules: {
       '@nx/enforce-module-boundaries': [
