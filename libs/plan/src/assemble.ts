@@ -7,7 +7,7 @@ import { claimMoves, type Claims } from './claims';
 import { controllerGenMoves } from './controller-gen';
 import type { Facts } from './facts';
 import { configurationNotes, skippedMinorNotes, unpublishedLine } from './notes';
-import { inOrder, orderAroundClusters, orderBeforeApiDocs } from './order';
+import { inOrder, orderAroundClusters, orderBeforeApiDocs, orderBeforeConditions } from './order';
 import { addBeforeRemoving } from './overlap';
 import { oneMinorAtATime } from './stages';
 import { configureStep, filesOf, hasWork, type Draft } from './step';
@@ -97,6 +97,7 @@ export function assemblePlan(input: PlanInput): Plan {
   const claims = claimMoves(pins.moves, config);
   const overlapNotes = staged ? addBeforeRemoving(claims.byStep, config) : [];
   const whole = stepsCalledFor(claims, input);
+  orderBeforeConditions(whole);
   orderAroundClusters(whole);
   if (!config.steps.get('api-docs')?.needs) orderBeforeApiDocs(whole);
   const steps = staged ? whole.flatMap((step) => oneMinorAtATime(step, pins, catalog)) : whole;

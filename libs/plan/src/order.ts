@@ -1,4 +1,5 @@
 import type { Step } from '@refit/model';
+import { pathMatcher } from './claims';
 import { isClusterPin } from './stages';
 
 /** Each step after those that it needs, and otherwise in the order given. */
@@ -54,4 +55,17 @@ export function orderBeforeApiDocs(steps: Step[]): void {
     moves.some(({ kind, later }) => !later && (kind === 'client-go' || kind === 'doc-links')),
   );
   if (docs) sources.forEach((step) => prefer(step, docs, steps));
+}
+
+/** A `when` that was judged at once would find nothing changed, so it waits for what may change it. */
+export function orderBeforeConditions(steps: Step[]): void {
+  for (const step of steps.filter(({ when, needs }) => when && needs.length === 0)) {
+    const { files = [], modules = [] } = step.when ?? {};
+    const watched = pathMatcher(files);
+    const causes = steps.filter(
+      (other) =>
+        other.files.some(watched) || (modules.length > 0 && other.task?.type === 'client-go'),
+    );
+    causes.forEach((cause) => prefer(cause, step, steps));
+  }
 }

@@ -289,3 +289,12 @@ it('makes the API docs wait for a step that has taken the links by its paths', a
   const planned = await plan(PROJECT, 'steps:\n  book: { paths: docs }');
   expect(stepOf(planned, 'api-docs').needs).toEqual(['client-go', 'book']);
 });
+
+it('makes a step with `when` and no needs wait for the steps that change what it names', async () => {
+  const config = `steps:
+  image: { when: { files: Dockerfile }, run: make image }
+  sdks: { when: { modules: google.golang.org/grpc }, run: make sdks }`;
+  const planned = await plan(PROJECT, config);
+  expect(stepOf(planned, 'image').needs).toEqual(['kubectl']);
+  expect(stepOf(planned, 'sdks').needs).toEqual(['client-go']);
+});
