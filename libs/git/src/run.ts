@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os';
-import { RefitError } from '@refit/model';
+import { InputError, RefitError } from '@refit/model';
 import { simpleGit } from 'simple-git';
 
 export interface Remote {
@@ -41,7 +41,6 @@ const REMEDIES: [RegExp, string][] = [
     /protected branch|repository rule violations/i,
     "Let Refit's account push to the branches under refit/ and to refs/refit/.",
   ],
-  [/couldn't find remote ref/, 'Name an existing branch with --base.'],
   [
     /gpg failed to sign|failed to write commit object/,
     "Check git's signing key, or turn commit.gpgSign off.",
@@ -79,6 +78,9 @@ export async function git(cwd: string, args: string[], options: GitOptions = {})
     return (await client.env(env).raw(args)).trimEnd();
   } catch (error) {
     const message = `git ${args[0]} failed: ${(error as Error).message.trim()}`;
+    const missing = /couldn't find remote ref refs\/heads\/(.*)/.exec(message)?.[1];
+    if (missing)
+      throw new InputError(`There is no branch ${missing}.`, 'Name an existing one with --base.');
     const remedy = REMEDIES.find(([pattern]) => pattern.test(message))?.[1];
     // simple-git's error is not passed on as the cause: it holds the task, environment included.
     throw remedy ? new RefitError(message, remedy) : new Error(message);

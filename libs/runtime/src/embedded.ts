@@ -10,6 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { refitHome, whileLocked, writeWhole } from '@refit/files';
 import { RefitError, SEARCH_ATTRIBUTES } from '@refit/model';
 import getPort from 'get-port';
+import pRetry from 'p-retry';
 import { temporalProgram } from './install';
 
 const HOST = '127.0.0.1';
@@ -97,9 +98,10 @@ async function startServer(before: ServerFile | undefined): Promise<ServerFile> 
   await writeWhole(inHome('server.json'), JSON.stringify(server));
   if (await comesUp(server)) return server;
   child.kill('SIGKILL');
+  const said = (await readFile(inHome('server.log'), 'utf8')).trim().slice(-500);
   throw new RefitError(
-    'The embedded Temporal server did not start.',
-    `Its log is ${inHome('server.log')}.`,
+    `The embedded Temporal server did not start: ${said}`,
+    'Try again, or set TEMPORAL_ADDRESS to use another server.',
   );
 }
 
@@ -113,7 +115,11 @@ export function joinEmbedded(): Promise<{ address: string; ui: string }> {
   return exclusively(async () => {
     await writeFile(inHome(`users/${process.pid}`), '');
     const known = await readServerFile();
-    const { port, uiPort } = known && (await comesUp(known)) ? known : await startServer(known);
+    // Another program can take a free port first, and the server's own set-up can time out.
+    const { port, uiPort } =
+      known && (await comesUp(known))
+        ? known
+        : await pRetry(() => startServer(known), { retries: 1 });
     return { address: `${HOST}:${port}`, ui: `http://${HOST}:${uiPort}` };
   });
 }
