@@ -1,3 +1,4 @@
+import { printable } from '@refit/model';
 import { signalUpgrade } from '@refit/runtime';
 import type { Command } from 'commander';
 import { report } from '../output';
@@ -11,10 +12,16 @@ export function define(command: Command): void {
     .argument('<step>')
     .action((id: string, flags: SelectFlags) =>
       withUpgrade(flags, async (upgrade, temporal) => {
-        const approved = await approve(upgrade.request.repo, stepIn(upgrade, id));
+        const step = stepIn(upgrade, id);
+        const approved = await approve(upgrade.request.repo, step);
+        const caveat = step.state === 'paused' ? printable(` It stays paused: ${step.detail}`) : '';
         // Only a hint: the upgrade may have seen the approval and ended already.
         await signalUpgrade(temporal, upgrade.id, 'look').catch(() => undefined);
-        report(flags, { step: id, approved }, () => `Approved ${id} at ${approved.slice(0, 12)}.`);
+        report(
+          flags,
+          { step: id, approved },
+          () => `Approved ${id} at ${approved.slice(0, 12)}.${caveat}`,
+        );
       }),
     );
 }

@@ -37,9 +37,9 @@ async function update(flags: Flags): Promise<void> {
 
 export function define(command: Command): void {
   command
-    .description('Keep the facts about releases and providers current')
+    .description('keep the facts about releases and providers current')
     .command('update')
-    .description('Ask the sources, and store what they add in REFIT_HOME')
+    .description('ask the sources, and store what they add in REFIT_HOME')
     .option('--timeout <seconds>', 'how long to wait for the sources', parseSeconds, 30)
     .addOption(jsonOption())
     .action(update);

@@ -32,7 +32,7 @@ function describe(drift: Drift[], dir: string): string {
 
 export function define(command: Command): void {
   command
-    .description('Fail when a pin lags the rest of the repository')
+    .description('fail when a pin lags the rest of the repository')
     .argument('[dir]', 'the repository', '.')
     .addOption(jsonOption())
     .action(async (dir: string, flags: JsonFlag) => {

@@ -19,7 +19,7 @@ function rowsOf({ name, state, detail, remedy }: Finding): string[][] {
 
 export function define(command: Command): void {
   command
-    .description('Test the set-up, and say how to mend it')
+    .description('test the set-up, and say how to mend it')
     .argument('[dir|url]', 'the repository', '.')
     .addOption(forgeOption())
     .option('--to <version>', 'the minor to plan for; else the newest in the catalog')

@@ -31,7 +31,7 @@ async function upgradeFleet(file: string, flags: FleetFlags): Promise<void> {
 
 export function define(command: Command): void {
   withWorkflowFlags(withTargetOptions(command), 'and return once the last has started')
-    .description('Upgrade a list of repositories, a few at a time')
+    .description('upgrade a list of repositories, a few at a time')
     .argument('<file>', 'a URL or a folder on each line, and then perhaps a base branch')
     .addOption(countOption('--parallel <count>', 'repositories that are worked on at once', 4))
     .addOption(againOption())

@@ -31,7 +31,7 @@ async function run(dir: string, flags: Flags): Promise<void> {
 
 export function define(command: Command): void {
   command
-    .description('Write a refit.yaml from what the repository holds')
+    .description('write a refit.yaml from what the repository holds')
     .argument('[dir]', 'the repository', '.')
     .option('--from-checklist <file>', "take the steps from the project's Markdown checklist")
     .option('--force', 'replace the refit.yaml that is there')

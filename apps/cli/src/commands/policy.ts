@@ -92,7 +92,7 @@ async function run(given: string | undefined, flags: Flags): Promise<void> {
 
 export function define(command: Command): void {
   command
-    .description('Say which Kubernetes version to be on, and why')
+    .description('say which Kubernetes version to be on, and why')
     .argument('[dir]', 'the repository; the one around this folder unless given')
     .addOption(new Option('--rule <rule>', 'how to choose').choices(POLICY_RULES))
     .option('--offset <minors>', 'how far to stay behind', parseOffset)

@@ -39,7 +39,7 @@ function describe(scan: Scan): string {
 
 export function define(command: Command): void {
   command
-    .description('List pins, drift between them, and lines that Refit is unsure of')
+    .description('list pins, drift between them, and lines that Refit is unsure of')
     .argument('[dir]', 'the repository', '.')
     .addOption(jsonOption())
     .action(async (dir: string, flags: JsonFlag) => {

@@ -30,7 +30,7 @@ async function entriesOf({ repo, repos }: Flags): Promise<Entry[]> {
 
 export function define(command: Command): void {
   command
-    .description('Run upgrades as a service, with webhooks and health routes')
+    .description('run upgrades as a service, with webhooks and health routes')
     .option('--listen <address>', 'serve /webhook, /healthz, /readyz and /metrics: [HOST:]PORT')
     .option(
       '--repo <pattern>',

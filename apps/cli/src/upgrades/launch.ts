@@ -95,6 +95,10 @@ async function conclude(
   if (status.state === 'running')
     console.error('Stopped. The upgrade keeps its place, and the same command takes it up again.');
   if (status.state !== 'completed') process.exitCode = 1;
+  else if (status.steps.length === 0)
+    console.error(
+      `There was nothing to do: no pin is behind ${status.to}, and Refit never goes back.`,
+    );
 }
 
 /** Starts a job as a workflow, or joins it, and follows it to its end. */

@@ -6,6 +6,8 @@ import { paint, paintDiff } from '../output';
 import { approve } from './approval';
 import { ask } from './question';
 
+const ASK_AGAIN_MS = 20_000;
+
 async function gitDiff(
   { request }: Upgrade,
   step: StepStatus,
@@ -34,25 +36,26 @@ async function description(
 
 /** On the local forge, the terminal is where a person reviews. */
 export class LocalReview {
-  private readonly asked = new Set<string>();
+  /** When each commit or plan may be asked about again. */
+  private readonly quietUntil = new Map<string, number>();
 
   constructor(
     private readonly temporal: Temporal,
     private readonly signal: AbortSignal,
   ) {}
 
-  /** A step that waits for an approval, of a commit or plan that has not been asked about. */
+  /** A step that waits for an approval, and has not just been asked about. */
   nextIn({ status }: Upgrade): StepStatus | undefined {
     return status.steps.find(
       ({ state, detail, head, digest }) =>
         state === 'in-review' &&
         detail.includes('approval') &&
-        !this.asked.has(`${head} ${digest}`),
+        Date.now() > (this.quietUntil.get(`${head} ${digest}`) ?? 0),
     );
   }
 
   async review(upgrade: Upgrade, step: StepStatus): Promise<void> {
-    this.asked.add(`${step.head} ${step.digest}`);
+    const subject = `${step.head} ${step.digest}`;
     const summary =
       (!step.digest && (await gitDiff(upgrade, step, '--stat', '--stat-count=12'))) ||
       (await description(upgrade, step));
@@ -65,8 +68,12 @@ export class LocalReview {
       if (answer === 'd') console.log(await gitDiff(upgrade, step));
       else if (answer === 't') console.log(await description(upgrade, step));
       else if (answer === 'y') break;
-      else return console.log(`When you are ready: refit approve ${step.id}\n`);
+      else if (answer === 'n' || answer === '') {
+        this.quietUntil.set(subject, Date.now() + ASK_AGAIN_MS);
+        return console.log('Refit will ask again shortly.\n');
+      }
     }
+    this.quietUntil.set(subject, Infinity);
     await approve(upgrade.request.repo, step);
     await signalUpgrade(this.temporal, upgrade.id, 'look');
     console.log();

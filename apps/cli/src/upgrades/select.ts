@@ -62,7 +62,8 @@ export function withUpgrade<T>(
   return withTemporal(async (temporal) => {
     const found = await findUpgrades(temporal, flags);
     const open = found.filter((upgrade) => upgrade.open);
-    const [upgrade, ...others] = open.length === 0 && orEnded ? found : open;
+    const [upgrade, ...others] =
+      open.length === 0 && orEnded ? found.filter(({ status }) => status.steps.length > 0) : open;
     if (!upgrade) throw noUpgrade();
     if (others.length > 0) {
       const names = [upgrade, ...others].map(({ status }) => `${status.repo} (${status.base})`);

@@ -27,7 +27,7 @@ function oneLine(text: string): string {
 }
 
 export function progressOf({ steps }: UpgradeStatus): string {
-  return `${steps.filter(({ state }) => hasEnded(state)).length}/${steps.length}`;
+  return `${steps.filter(({ state }) => hasEnded(state) && state !== 'cancelled').length}/${steps.length}`;
 }
 
 export function headline(status: UpgradeStatus): string {
