@@ -1,5 +1,6 @@
 import { SEARCH_ATTRIBUTES, WORKFLOWS } from '@refit/model';
 import { sharedQueue, type Temporal } from '@refit/runtime';
+import type { MetricMeter } from '@temporalio/common';
 import { Runtime, type TelemetryOptions } from '@temporalio/worker';
 import getPort from 'get-port';
 import { LOOPBACK } from './listen';
@@ -12,12 +13,19 @@ const COUNTERS = {
   refit_activities: 'Attempts at activities, by name and result',
 };
 
+let kept: MetricMeter | undefined;
+
+/** Asked again after the worker has stopped, Temporal would start a runtime that nothing ends. */
+function meter(): MetricMeter {
+  return (kept ??= Runtime.instance().metricMeter);
+}
+
 export function count(name: keyof typeof COUNTERS, labels: Record<string, string> = {}): void {
-  Runtime.instance().metricMeter.createCounter(name, undefined, COUNTERS[name]).add(1, labels);
+  meter().createCounter(name, undefined, COUNTERS[name]).add(1, labels);
 }
 
 function gauge(name: string, help: string, value: number, labels = {}): void {
-  Runtime.instance().metricMeter.createGauge(name, 'int', undefined, help).set(value, labels);
+  meter().createGauge(name, 'int', undefined, help).set(value, labels);
 }
 
 async function gaugeUpgrades({ client }: Temporal, state: string): Promise<void> {

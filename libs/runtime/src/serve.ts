@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import type { Repo } from '@refit/model';
 import type { RuntimeOptions, WorkerOptions } from '@temporalio/worker';
@@ -48,10 +49,14 @@ export async function serve(temporal: Temporal, options: ServeOptions): Promise<
       }),
     ),
   );
-  const stopped = Promise.all(workers.map((worker) => worker.run())).then(() => connection.close());
+  // Temporal's runtime ends with its last connection, so that stays open even with no queue.
+  const stopping = new AbortController();
+  const ends = [once(stopping.signal, 'abort'), ...workers.map((worker) => worker.run())];
+  const stopped = Promise.all(ends).then(() => connection.close());
   return {
     stopped,
     stop() {
+      stopping.abort();
       workers
         .filter((worker) => worker.getState() === 'RUNNING')
         .forEach((worker) => worker.shutdown());
