@@ -1,0 +1,36 @@
+// Tiny repositories on Kubernetes 1.30. Each has a step with an `after`.
+import type { Files } from '@refit/testbed';
+
+export const TARGET = '1.31';
+
+const DOCKERFILE = 'FROM alpine:3.20\nARG KUBECTL_VERSION=v1.30.2\n';
+
+export interface Shape {
+  name: string;
+  files(after: string): Files;
+}
+
+function config(steps: object): Files {
+  return { 'refit.yaml': JSON.stringify({ steps }) };
+}
+
+export const SHAPES: Shape[] = [
+  {
+    name: 'one step',
+    files: (after) => ({ Dockerfile: DOCKERFILE, ...config({ kubectl: { after } }) }),
+  },
+  {
+    name: 'a generator that needs another step',
+    files: (after) => ({
+      Dockerfile: DOCKERFILE,
+      ...config({ generate: { needs: ['kubectl'], run: 'cksum Dockerfile > sum.txt', after } }),
+    }),
+  },
+  {
+    name: 'two steps that conflict',
+    files: (after) => ({
+      Makefile: 'KUBECTL_VERSION ?= v1.30.2\nKIND_IMAGE ?= kindest/node:v1.30.0\n',
+      ...config({ kubectl: { after } }),
+    }),
+  },
+];

@@ -1,0 +1,114 @@
+import { sharedQueue, startUpgrade } from '@refit/runtime';
+import { commitFiles, folder, git, until } from '@refit/testbed';
+import pLimit from 'p-limit';
+import { breaches, differences, remainsOf, type Remains } from './audit';
+import { diceOf, pick } from './dice';
+import { Faults } from './faults';
+import { Person } from './person';
+import { Rig, type ForgeName, type FrontedForge } from './rig';
+import { SHAPES, TARGET, type Shape } from './shapes';
+import type { Trial } from './trial';
+import { World } from './world';
+
+/** The person also says "look", as a webhook would. */
+const POLL_MS = 15_000;
+/** Only ends a hang. */
+const TRIAL_LIMIT_MS = 20 * 60_000;
+
+export interface SoakOptions {
+  seed: number;
+  upgrades: number;
+  parallel: number;
+  /** The trials take these in turn. */
+  forges: ForgeName[];
+  shapes?: Shape[];
+  onProgress?(result: SoakResult): void;
+}
+
+export interface SoakResult {
+  /** The disturbed upgrades that have ended, by forge. */
+  upgrades: Record<string, number>;
+  faults: Record<string, number>;
+  /** What the person said to each `after` that left no result. */
+  orders: Record<string, number>;
+  problems: string[];
+}
+
+function tally(counts: Record<string, number>, name: string): void {
+  counts[name] = (counts[name] ?? 0) + 1;
+}
+
+class Soak {
+  readonly result: SoakResult;
+  private readonly world = new World();
+  private readonly faults: Faults;
+
+  constructor(
+    private readonly rig: Rig,
+    private readonly options: SoakOptions,
+  ) {
+    this.faults = new Faults(rig, diceOf(options.seed));
+    this.result = { upgrades: {}, faults: this.faults.counts, orders: {}, problems: [] };
+  }
+
+  async run(): Promise<void> {
+    const { seed, upgrades, parallel, shapes = SHAPES } = this.options;
+    const undisturbed = await Promise.all(
+      shapes.map(async (shape, index) => this.upgrade(await this.newTrial(-1 - index, shape))),
+    );
+    const watcher = this.world.watch((root) => this.faults.onAfter(root));
+    await pLimit(parallel)
+      .map(Array(upgrades).keys(), async (number) => {
+        const shape = pick(shapes, diceOf(seed)(number, 'shape'));
+        const trial = await this.newTrial(number, shape);
+        const remains = await this.faults.during(trial, () => this.upgrade(trial));
+        this.complain(trial, differences(remains, undisturbed[shapes.indexOf(shape)] as Remains));
+        tally(this.result.upgrades, trial.repo.forge);
+        this.options.onProgress?.(this.result);
+      })
+      .finally(() => watcher.close());
+  }
+
+  private complain({ number, repo, shape }: Trial, problems: string[]): void {
+    const label = `Upgrade ${number} (${repo.name} on ${repo.forge}, ${shape.name})`;
+    this.result.problems.push(...problems.map((problem) => `${label}: ${problem}`));
+  }
+
+  private async newTrial(number: number, shape: Shape): Promise<Trial> {
+    const { forges } = this.options;
+    const kind = forges.at(number % forges.length);
+    const { forge, proxy } = this.rig.forges.find((one) => one.forge.kind === kind) as FrontedForge;
+    const dir = folder();
+    git(dir, 'init', '--quiet', '--initial-branch=main');
+    const root = commitFiles(dir, shape.files(this.world.command), `Start trial ${number}`);
+    const remote = await forge.createRepo(dir);
+    return { number, shape, remote, root, repo: proxy.front(remote.repo).repo };
+  }
+
+  private async upgrade(trial: Trial): Promise<Remains> {
+    const job = { type: 'upgrade', to: TARGET } as const;
+    const request = { repo: trial.repo, base: 'main', job, pollMs: POLL_MS, searchable: true };
+    await until('Temporal to take the upgrade', () =>
+      startUpgrade(this.rig, request, sharedQueue()),
+    );
+    const person = new Person(this.rig, this.world, trial);
+    const status = await person.attend(TRIAL_LIMIT_MS);
+    person.orders.forEach((verb) => tally(this.result.orders, verb));
+    this.complain(trial, [
+      ...(status?.state === 'completed' ? [] : [`it did not complete: ${JSON.stringify(status)}`]),
+      ...person.surprises,
+      ...(await breaches(trial, this.world)),
+    ]);
+    return remainsOf(trial);
+  }
+}
+
+/** Upgrades each shape once in peace, then many times under faults, and compares. */
+export async function soak(options: SoakOptions): Promise<SoakResult & { workerLog: string }> {
+  const rig = await Rig.open([...new Set(options.forges)]);
+  const run = new Soak(rig, options);
+  await run.run().catch((error: unknown) => {
+    run.result.problems.push(`The soak broke off: ${(error as Error).stack}`);
+  });
+  return { ...run.result, workerLog: await rig.close() };
+}
