@@ -58,7 +58,9 @@ function sortSteps(written: Settings['steps']): Pick<Config, 'steps' | 'off'> {
 }
 
 function interpret(value: unknown): Config {
-  const { data, error } = configSchema.safeParse(conform(value, jsonSchema()));
+  // Deriving the JSON Schema is costly, and most repositories have no settings to conform to it.
+  const settings = value === null ? {} : conform(value, jsonSchema());
+  const { data, error } = configSchema.safeParse(settings);
   if (error) throw problemOf(error.issues[0] as z.core.$ZodIssue);
   const { steps, off } = sortSteps(data.steps);
   resolveNeeds(steps, off);
