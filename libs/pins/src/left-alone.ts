@@ -16,7 +16,7 @@ const UNIT_TEST =
 const GENERATED = /\.pb(?:\.gw)?\.go$|zz_generated|swagger\.json$|\.golden/;
 const HISTORY_FOLDER = folders(
   '\\.?change(?:log|set)?s?(?:\\.d)?|release[-_]?notes?|blogs?|_?posts|announcements|archived?|deprecated|' +
-    'proposals?|designs?|adrs?|rfcs?|keps|enhancements|versioned_docs|migrations?',
+    'obsolete[\\w-]*|proposals?|designs?|adrs?|rfcs?|keps|enhancements|versioned_docs|migrations?',
 );
 const NEWS = /(?:^|\/)news\/(?!.*(?:matrix|compat|support)[^/]*$)/i;
 const HISTORY_FILE =
@@ -28,7 +28,7 @@ const RECORDS = [UNIT_TEST, GENERATED, HISTORY_FOLDER, NEWS, HISTORY_FILE, FROZE
 
 /** A comment that opens a line near the top of a file, or a field of a page's front matter. */
 const GENERATOR_WARNING =
-  /^[^\w\n]+(?:(?:this \w+ (?:is|was|has been) |code |file )?(?:auto-?|automatically |@)?generated(?: (?:by|from|with|using|file|code)\b|\W*$|\.)|do not (?:edit|modify)\b)|^auto_?generated: true/im;
+  /^[^\w\n]+(?:(?:this \w+ (?:is|was|has been) |code |file )?(?:auto-?|automatically |@)?generated(?: (?:by|from|with|using|file|code|docs|documentation)\b|\W*$|\.)|do not (?:edit|modify)\b)|^auto_?generated: true/im;
 const GENERATOR_CREDIT = /generated (?:with|by) .{0,24}(?:crd|api)-ref/i;
 
 /** Other people's code, and files that nobody writes by hand. They are not even opened. */

@@ -4,7 +4,7 @@ import { chooseTargets } from './moves/targets';
 import { byPlace, onePerLine } from './places';
 import { progressOf } from './progress';
 import { survey, type ScanOptions } from './survey';
-import { windowOf } from './window';
+import { windowAfter, windowOf } from './window';
 
 export interface PlanOptions extends ScanOptions {
   to: Minor;
@@ -18,8 +18,7 @@ export async function planPins(dir: string, options: PlanOptions): Promise<PinPl
   const to = minorNumber(options.to);
   const before = windowOf(judgement);
   const newest = before.at(-1);
-  const after =
-    newest === undefined ? [to] : before.map((minor) => minor + Math.max(0, to - newest));
+  const after = windowAfter(before, to);
   const progress = await progressOf(dir, judgement, to);
   const targets = chooseTargets(judgement, {
     ...options,

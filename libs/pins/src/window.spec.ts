@@ -146,3 +146,28 @@ describe('a half-upgraded repository', () => {
     expect((await upgrade(dir, '1.34')).files['ci.yml']).toBe('k8s: ["1.31", "1.34"]\n');
   });
 });
+
+test('a floor stays in the window that the plan states', async () => {
+  const { window } = await upgrade(folder({ 'ci.yml': 'k8s: ["1.21", "1.30"]\n' }), '1.31');
+  expect(window.after).toEqual(['1.21', '1.31']);
+});
+
+test('an image to upgrade from goes one lower', async () => {
+  const Makefile = 'K8S_VERSION = 1.29\nUPGRADE_FROM = bitnami/kubectl:1.28\n';
+  const { files } = await upgrade(folder({ Makefile }), '1.31');
+  expect(files.Makefile).toBe('K8S_VERSION = 1.31\nUPGRADE_FROM = bitnami/kubectl:1.30\n');
+});
+
+test('a condition moves with the image that it selects', async () => {
+  const Makefile = [
+    'ifeq ($(K8S_VERSION), 1.30.0)',
+    'IMAGE = kindest/node:v1.30.0',
+    'else ifeq ($(K8S_VERSION), 1.29.4)',
+    'IMAGE = kindest/node:v1.29.4',
+    'endif',
+  ].join('\n');
+  const { files } = await upgrade(folder({ Makefile }), '1.31');
+  expect(files.Makefile).toMatch(
+    /^ifeq .*, (1\.31\.\d+)\)\n.*:v\1\nelse .*, (1\.30\.\d+)\)\n.*:v\2\n/,
+  );
+});

@@ -1,9 +1,12 @@
 import { groupBy } from './groups';
 import type { Judgement } from './judge';
-import { saysUpgradeFrom } from './judge/names';
+import { holderOf, saysUpgradeFrom } from './judge/names';
 import type { Pin } from './judge/verdict';
 import { newestOf, spanOf, type List } from './lists';
 import { isPage } from './paths';
+
+/** Two versions that are further apart than this are not the ends of a window. */
+const MAX_WIDTH = 5;
 
 /** Each pin under a published key, such as `supported`, with its twin under `dev_supported`. */
 export function publishedTwins(pins: Pin[]): Map<Pin, Pin> {
@@ -42,7 +45,7 @@ export function leadingList(lists: List[]): List | undefined {
 }
 
 export function isUpgradeFrom(pin: Pin): boolean {
-  return pin.role === 'value' && saysUpgradeFrom(pin.names[0] ?? '');
+  return pin.role === 'value' && saysUpgradeFrom(holderOf(pin.names));
 }
 
 /** The minor that most pins are on. Go modules and links count only where nothing else does. */
@@ -62,4 +65,18 @@ export function windowOf(judgement: Judgement): number[] {
   if (leader) return spanOf(leader);
   const minor = prevailingMinor(judgement.pins);
   return minor === undefined ? [] : [minor];
+}
+
+/** Two versions that are years apart are the oldest that works and the newest. */
+export function startsAtFloor(span: number[]): boolean {
+  const [oldest = 0, newest = 0] = span;
+  return span.length === 2 && newest - oldest > MAX_WIDTH;
+}
+
+/** The window once it ends at `to`. A floor stays. */
+export function windowAfter(before: number[], to: number): number[] {
+  const newest = before.at(-1);
+  if (newest === undefined) return [to];
+  const shift = Math.max(0, to - newest);
+  return before.map((minor) => (startsAtFloor(before) && minor < newest ? minor : minor + shift));
 }

@@ -1,12 +1,18 @@
 import type { Mention } from '../mentions';
 import type { Context } from '../readers/reader';
+import { findTokens, hasPatch, plainVersion } from '../spelling';
 import { isGeneric, saysVersion, subjectOfName } from './names';
 import { CLUSTER_OBJECT, DOC_LINKS, SHAPES, type Shape } from './shapes';
 import type { Clue } from './verdict';
 
 const COMPARISON = String.raw`[=!]=|=~|\s-(?:eq|ne|lt|le|gt|ge)|\bifn?eq\s*\(.*,|\[ .* =`;
 const COMPARING_CALL = String.raw`(?:contains|startsWith|\w*compare\w*|atLeast\w*|lessThan)[ (].*`;
-const TESTED_FOR = new RegExp(String.raw`(?:${COMPARISON}|${COMPARING_CALL})\s*["']?$`, 'i');
+const TEMPLATE_TEST = String.raw`[ (](?:eq|ne|lt|le|gt|ge) +[.$(][^{}]*`;
+const TESTED_FOR = new RegExp(
+  String.raw`(?:${COMPARISON}|${COMPARING_CALL}|${TEMPLATE_TEST})\s*["']?$`,
+  'i',
+);
+const EQUALS = /\bifeq\b|\beq |\s==? /;
 const UPDATER_NOTE = /depName=kubernetes\/(?:kubernetes|kubectl)\b/;
 const DESCRIPTION =
   /^(?:the )?(?:\w+ )?(?:kubernetes|k8s|eks|gke|aks)(?: cluster)? version|version of (?:kubernetes|k8s)\b/i;
@@ -27,6 +33,12 @@ export function isKey({ before, after }: Context): boolean {
 
 export function isTestedFor({ before, after }: Context): boolean {
   return TESTED_FOR.test(before.slice(-200)) || after.includes('sort -V');
+}
+
+/** An arm of a chain of `if`s that maps each version to its image, as the key of a map would. */
+export function selectsNextLine({ before, lines, line, token }: Mention): boolean {
+  const below = findTokens(lines.at(line + 1)).map(plainVersion);
+  return EQUALS.test(before) && hasPatch(token) && below.includes(plainVersion(token));
 }
 
 export function shapeOf(

@@ -25,7 +25,7 @@ function repeats(echo: Pin, pin: Pin): boolean {
   const isExact = hasPatch(echo.token);
   if (echo.role === 'comment') return distance === 0 || (distance === 1 && isExact);
   if (echo.role !== 'value') return isInUrl(echo) ? distance === 0 : isExact;
-  if (isTestedFor(echo)) return echo.token.text === pin.token.text;
+  if (isTestedFor(echo)) return distance === 1 || echo.token.text === pin.token.text;
   return isLabel(echo) && (Math.abs(distance) <= REACH || isExact);
 }
 

@@ -1,8 +1,25 @@
 import type { Mention } from '../mentions';
 import { isAboutUpgrades, isCode, isDockerfile, isHcl, isIllustration, isPage } from '../paths';
 import { hasPatch } from '../spelling';
-import { carriesVersion, clueOf, isInUrl, isKey, isTestedFor, shapeOf } from './clues';
-import { hasOwner, isGeneric, saysLimit, saysVersion, subjectOfName, wordsOf } from './names';
+import {
+  carriesVersion,
+  clueOf,
+  isInUrl,
+  isKey,
+  isTestedFor,
+  selectsNextLine,
+  shapeOf,
+} from './clues';
+import {
+  hasOwner,
+  holderOf,
+  isGeneric,
+  saysLimit,
+  saysParticularUpgrade,
+  saysVersion,
+  subjectOfName,
+  wordsOf,
+} from './names';
 import { DOC_LINKS, SHAPES } from './shapes';
 import { isPastRow, judgeCell } from './tables';
 import type { Clue, Verdict } from './verdict';
@@ -10,7 +27,7 @@ import { isBound, isRecord, judgeComment, judgeSentence } from './wording';
 
 const OLD_API = /^\S*#\S*(?:alpha|beta)\d/;
 /** Helm's `kubeVersion` is mostly a floor, and annotations describe what others wrote. */
-const INCIDENTAL = /^(?:kubeVersion|annotations|labels)$/;
+const INCIDENTAL = /^(?:kubeVersion|--kube-version|annotations|labels)$/;
 const MOVING_MARKER = /latest-$/;
 const SELECTS_FROM_MATRIX = /matrix\.[\w.-]*(?:k8s|kube)[\w.-]* *[=!]= *['"]$/i;
 const PRERELEASE = /^-(?:alpha|beta|rc|dev|snapshot|0$)/i;
@@ -64,6 +81,7 @@ function standingOf(
   if (
     isCode(path) ||
     isAboutUpgrades(path) ||
+    saysParticularUpgrade(name) ||
     token.separator === '-' ||
     isCompanion ||
     isIncidental
@@ -83,7 +101,8 @@ function isNamedForVersion({ names, before, token }: Mention): boolean {
 function judgeValue(mention: Mention): Verdict | undefined {
   const { names, token } = mention;
   const telling = names.findIndex((name) => subjectOfName(name) ?? !isGeneric(name));
-  if (names.slice(0, telling + 1).some(saysLimit) || isRecord(mention)) return undefined;
+  const own = [...names.slice(0, telling + 1), holderOf(names)];
+  if (own.some(saysLimit) || isRecord(mention)) return undefined;
   if (names.includes('validation')) return unsure('a rule that a version has to pass');
   if (SELECTS_FROM_MATRIX.test(mention.before)) {
     return {
@@ -95,6 +114,10 @@ function judgeValue(mention: Mention): Verdict | undefined {
   const shape = shapeOf(SHAPES, mention, token.suffix);
   const clue = shape ?? clueOf(mention);
   if (!clue) return isTestedFor(mention) ? undefined : judgeUnnamed(mention);
+  if (isTestedFor(mention) && selectsNextLine(mention)) {
+    const reason = 'a condition that selects the version on the next line';
+    return { subject: 'kubernetes', standing: 'if-same', reason };
+  }
   if (isTestedFor(mention)) return unsure('a version that is tested for');
   if (token.separator === '_' || isNamedForVersion(mention)) {
     return unsure('an identifier carries the version, and other files may refer to it');

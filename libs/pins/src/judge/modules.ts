@@ -55,7 +55,10 @@ function judgeRequirement({ role, names, before }: Mention, catalog: Catalog): V
 /** As in `go install k8s.io/code-generator/cmd/client-gen@v0.29.3`, or through a variable. */
 function judgeInstall(mention: Mention, catalog: Catalog): Verdict | undefined {
   const names = [mention, ...(mention.uses?.() ?? [])].map((context) => context.names[0] ?? '');
-  const installed = names.find((name) => name.endsWith('@') && lockstepModuleOf(name, catalog));
+  // Tool managers such as aqua name a module by its repository on GitHub.
+  const installed = names
+    .map((name) => name.replace(/^kubernetes\//, 'k8s.io/'))
+    .find((name) => name.endsWith('@') && lockstepModuleOf(name, catalog));
   if (installed) return released(installed.slice(0, -1));
   const [name = ''] = names;
   const words = wordsOf(name).join(' ');

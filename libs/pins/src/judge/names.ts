@@ -83,6 +83,20 @@ export function hasOwner(name: string): boolean {
   return word !== undefined && !isNeutral(word) && !/^(?:minikube|kubebuilder)$/.test(word);
 }
 
+/** As in `DNS_FIX_K8S_VERSION_TO`: one end of an upgrade that a single test is about. */
+export function saysParticularUpgrade(name: string): boolean {
+  const all = wordsOf(name);
+  const subjectAt = all.findIndex((word) => Object.hasOwn(SUBJECTS, word));
+  const isQualified = subjectAt > 0 && !all.slice(0, subjectAt).every(isNeutral);
+  return isQualified && all.some((word) => word === 'from' || word === 'to');
+}
+
+/** The key or variable that holds a value. In `OLD=kindest/node:v1.29.2` it is not the image. */
+export function holderOf(names: string[]): string {
+  const [inner = '', outer = ''] = names;
+  return inner.includes('/') ? outer : inner;
+}
+
 /** Whether a name puts its version somewhere behind the newest, without saying how far. */
 export function saysOldest(name: string): boolean {
   return /\b(?:oldest|earliest|n (?:minus )?\d|n\d)\b/.test(wordsOf(name).join(' '));

@@ -14,6 +14,8 @@ const MAX_ROWS = 8;
 const MAX_LAG = 3;
 /** How many minors a name may lag the window before it is taken to be a floor. */
 const MAX_LAG_OF_WINDOW = 4;
+/** The same where no window is declared, counted from the median pin. */
+const MAX_LAG_OF_MOST = 6;
 
 const ECHOING: Verdict['standing'][] = ['if-same', 'if-window'];
 
@@ -78,18 +80,33 @@ function settleLists(lists: List<Candidate>[], pins: Set<Candidate>, present: Pr
   }
 }
 
-/** Far below a window, a version that only a name vouches for is most likely a floor. */
-function floorsAmong(pins: Candidate[]): Candidate[] {
+function medianMinor(pins: Candidate[]): number {
+  const minors = pins
+    .filter(({ subject }) => subject !== 'module' && subject !== 'doc-link')
+    .map(({ minor }) => minor)
+    .sort((a, b) => a - b);
+  return minors[Math.floor(minors.length / 2)] ?? 0;
+}
+
+/** The oldest minor that is near enough to the window, or without one to most pins. */
+function oldestLikely(pins: Candidate[]): number {
   const lists = findLists(pins);
+  if (lists.length === 0) return medianMinor(pins) - MAX_LAG_OF_MOST;
   const newest = Math.max(...lists.map(newestOf));
   const window = lists
     .filter((list) => newestOf(list) === newest)
     .flatMap(({ members }) => members);
-  const limit = Math.min(...minorsOf(window)) - MAX_LAG_OF_WINDOW;
-  const named = pins.filter(
-    ({ subject, kind, isMarked }) => subject === 'kubernetes' && kind !== 'terraform' && !isMarked,
+  return Math.min(...minorsOf(window)) - MAX_LAG_OF_WINDOW;
+}
+
+/** Far below the rest, a link or a version that only a name vouches for is not kept current. */
+function floorsAmong(pins: Candidate[]): Candidate[] {
+  const limit = oldestLikely(pins);
+  const weak = pins.filter(
+    ({ subject, kind }) =>
+      subject === 'doc-link' || (subject === 'kubernetes' && kind !== 'terraform'),
   );
-  return lists.length > 0 ? named.filter(({ minor }) => minor < limit) : [];
+  return weak.filter(({ minor, isMarked }) => minor < limit && !isMarked);
 }
 
 function doubtAbout(candidate: Candidate, present: Present): string | undefined {

@@ -49,7 +49,7 @@ export const SHAPES: Shape[] = [
     subject: 'kubernetes',
     reason: 'an image of a Kubernetes component',
     before:
-      /\/(?:kube-(?:apiserver|proxy|scheduler|controller-manager)|hyperkube|conformance)(?:-\w+64)?:$/,
+      /\/(?:kube-(?:apiserver|proxy|scheduler|controller-manager)|kubelet|hyperkube|conformance)(?:-\w+64)?:$/,
   },
   {
     subject: 'own-patches',

@@ -24,7 +24,7 @@ const HISTORY = anyOf(
 );
 const CURRENT = anyOf(
   'support(?:s|ed)?|test(?:s|ed|ing)?|requires?|validated|verified|compatible|works',
-  'current(?:ly)?|defaults?|uses|using|runs|running|built|targets?|creates?|version is',
+  'current(?:ly)?|defaults?|uses|using|runs|running|built|targets?|creates?|provisions?|version is',
 );
 const KUBERNETES = /kubernetes|k8s/i;
 const LEADS_TO_VERSION = /\b(?:against|on|with|versions?|is|are):?[\s,]*(?:and |or )?$/i;

@@ -9,13 +9,13 @@ import {
 } from '@refit/model';
 import { groupBy } from '../groups';
 import type { Judgement } from '../judge';
-import { saysOldest } from '../judge/names';
+import { holderOf, saysOldest } from '../judge/names';
 import { placeOf } from '../judge/user';
 import type { Pin } from '../judge/verdict';
 import { newestOf, spanOf, type List } from '../lists';
 import { isGoMod } from '../paths';
 import type { Progress } from '../progress';
-import { isUpgradeFrom, publishedTwins } from '../window';
+import { isUpgradeFrom, publishedTwins, startsAtFloor } from '../window';
 
 /** Further behind the window than this, a shift would only give another outdated version. */
 const MAX_DRIFT = 4;
@@ -76,7 +76,7 @@ function targetOfSingle(pin: Pin, aim: Aim): number | string {
   const placed = placedByUser(pin, aim);
   if (placed !== undefined) return placed;
   const cap = isUpgradeFrom(pin) ? to - 1 : to;
-  if (!progress && pin.minor < cap && saysOldest(pin.names[0] ?? '')) {
+  if (!progress && pin.minor < cap && saysOldest(holderOf(pin.names))) {
     return 'it is behind on purpose; give it a place in refit.yaml';
   }
   if (!progress || pin.minor >= cap) return cap;
@@ -106,12 +106,6 @@ function onlyGrows(list: List, lists: List[], to: number): boolean {
   );
 }
 
-/** Two versions that are years apart are the oldest that works and the newest. */
-function startsAtFloor(list: List): boolean {
-  const [oldest = 0, ...others] = spanOf(list);
-  return others.length === 1 && newestOf(list) - oldest > MAX_DRIFT + 1;
-}
-
 /** Decides which minor each pin goes to, by its place in the window. */
 export function chooseTargets({ pins, lists }: Judgement, aim: Aim): Targets {
   const minors = new Map<Pin, number>();
@@ -130,7 +124,7 @@ export function chooseTargets({ pins, lists }: Judgement, aim: Aim): Targets {
       capped(member, placedByUser(member, aim) ?? aim.to - Number(isUpgradeFrom(member))),
     );
     const shift = Math.max(0, Math.min(...ends) - newest);
-    const stays = onlyGrows(list, lists, aim.to) || startsAtFloor(list);
+    const stays = onlyGrows(list, lists, aim.to) || startsAtFloor(spanOf(list));
     for (const member of list.members)
       minors.set(member, member.minor + (stays && member.minor < newest ? 0 : shift));
   }

@@ -7,6 +7,8 @@ const MAX_USES = 20;
 /** The items before this one in a list, or in a Bash map, on the same line. */
 const EARLIER_ITEMS = /(?<![\w.])v?\d+\.\d+[\w.+@:*-]*(?:["']?\]=(?:"[^"]*"|\S*))?/g;
 const NAME_AND_GAP = /(-{0,2}[a-z_][\w./@-]*)(\W*)$/i;
+/** Spaces, and what is left of a list or a range once its earlier items are taken out. */
+const SPOKEN_GAP = /^ [ ,/–—-]*$/;
 /** A type between a name and its value, as in `version: string = `. */
 const TYPE = /:? +(?:string|str|&str)(?= *=)/;
 const COMMENT = /(?:^|\s)(?:#|\/\/)(?![!{])|^\s*(?:\/\*|<!--|\{\{-? *\/\*)/;
@@ -26,7 +28,7 @@ export function nameBefore(before: string): { name: string; spoken: boolean } | 
   const [, name = '', gap = ''] = match;
   const opensLine = lead.slice(0, match.index).trim() === '';
   const isWord = /^[A-Za-z][a-z0-9]*$/.test(name);
-  return { name, spoken: isWord && !opensLine && /^ +$/.test(gap) };
+  return { name, spoken: isWord && !opensLine && SPOKEN_GAP.test(gap) };
 }
 
 /** The names of the less indented lines above: all that is known of a format without a parser. */
