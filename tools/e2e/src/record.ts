@@ -4,7 +4,7 @@ import { writeWhole } from '@refit/files';
 import type { Client } from '@temporalio/client';
 import { historyToJSON } from '@temporalio/common/proto-utils';
 
-/** Saves every workflow's history for the replay test, without this machine's name and paths. */
+/** Saves every workflow's history for the replay test, without the worker's name and stack traces. */
 export async function recordHistories(client: Client, dir: string): Promise<void> {
   for await (const { type, workflowId, runId } of client.workflow.list()) {
     const history = await client.workflow.getHandle(workflowId, runId).fetchHistory();
