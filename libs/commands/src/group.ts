@@ -27,7 +27,7 @@ async function openPipe(): Promise<{ reader: Socket; writer: number }> {
   const dir = await mkdtemp(join(tmpdir(), 'refit-pipe-'));
   try {
     const path = join(dir, 'pipe');
-    await promisify(execFile)('mkfifo', [path]);
+    await promisify(execFile)('mkfifo', [path], { env: { PATH: process.env.PATH } });
     const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     const writer = openSync(path, constants.O_WRONLY);
     return { reader: new Socket({ fd, writable: false }).setEncoding('utf8'), writer };
