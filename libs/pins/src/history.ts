@@ -19,17 +19,38 @@ export interface Commit {
 export type Rise = (pin: Pin) => number | undefined;
 
 /** Prints nothing where git fails, as it does outside a repository: history is optional. */
-async function git(dir: string, args: string[]): Promise<string> {
-  const options = { cwd: dir, maxBuffer: 2 ** 26 };
-  return promisify(execFile)('git', ['--literal-pathspecs', ...args], options).then(
+async function git(dir: string, args: string[], input = ''): Promise<Buffer> {
+  const options = { cwd: dir, maxBuffer: 2 ** 28, encoding: 'buffer' } as const;
+  const running = promisify(execFile)('git', ['--literal-pathspecs', ...args], options);
+  running.child.stdin?.on('error', () => undefined).end(input);
+  return running.then(
     ({ stdout }) => stdout,
-    () => '',
+    () => Buffer.alloc(0),
   );
+}
+
+/** Files as a commit had them, from one git process. One that was not there is empty. */
+async function filesAt(dir: string, commit: Commit, paths: string[]): Promise<Map<string, Lines>> {
+  const names = paths.map((path) => `${commit.id}:./${path}\0`).join('');
+  const printed = await git(dir, ['cat-file', '-z', '--batch=%(objectsize)'], names);
+  const files = new Map<string, Lines>();
+  let at = 0;
+  for (const path of paths) {
+    const start = printed.indexOf('\n', at) + 1;
+    const size = Number(printed.toString('utf8', at, start));
+    const isThere = Number.isInteger(size);
+    files.set(
+      path,
+      new Lines(isThere ? normalize(printed.toString('utf8', start, start + size)) : ''),
+    );
+    at = isThere ? start + size + 1 : start;
+  }
+  return files;
 }
 
 async function commits(dir: string, args: string[]): Promise<Commit[]> {
   const printed = await git(dir, ['rev-list', '--timestamp', '--first-parent', ...args]);
-  return [...printed.matchAll(/^(\d+) (\w+)$/gm)].map(([, time, id = '']) => ({
+  return [...printed.toString().matchAll(/^(\d+) (\w+)$/gm)].map(([, time, id = '']) => ({
     id,
     time: Number(time),
   }));
@@ -70,13 +91,7 @@ export async function riseSince(dir: string, commit: Commit, pins: Pin[]): Promi
     '--',
     ...paths,
   ]);
-  const before = new Map<string, Lines>();
-  for (const path of changed.split('\0').filter(Boolean)) {
-    before.set(
-      path,
-      new Lines(normalize(await git(dir, ['cat-file', 'blob', `${commit.id}:./${path}`]))),
-    );
-  }
+  const before = await filesAt(dir, commit, changed.toString().split('\0').filter(Boolean));
   return ({ path, lines, token }) => {
     const old = before.get(path);
     if (!old) return 0;
