@@ -1,15 +1,11 @@
 // Text from a repository or a user goes into Markdown only through these functions.
-import { printable } from './text';
+import { oneLine, printable } from './text';
 
 const CODE_SPAN = /`([^`]+)`/;
 const MARKUP = /[\\`*_[\]<>|~&$]|^[#+=-]|(?<=^\d+)[.)](?= |$)/g;
 /** A mention, or a reference that can close an issue. */
 const REFERENCE = /[@#](?=\w)/g;
 const ZERO_WIDTH_SPACE = '\u200B';
-
-function oneLine(text: string): string {
-  return printable(text).replace(/\s+/g, ' ');
-}
 
 function backticksFor(text: string, atLeast: number): string {
   const runs = text.match(/`+/g) ?? [];

@@ -6,6 +6,11 @@ export function printable(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(UNPRINTABLE, '\uFFFD');
 }
 
+/** Printable, and with each run of white space as one space. */
+export function oneLine(text: string): string {
+  return printable(text).replace(/\s+/g, ' ');
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,4 +1,4 @@
-import { printable, type UpgradeStatus } from '@refit/model';
+import { oneLine, type UpgradeStatus } from '@refit/model';
 import { createLogUpdate } from 'log-update';
 import { report, type JsonFlag } from '../output';
 import { overview, progressOf } from '../upgrades/view';
@@ -11,7 +11,7 @@ function summaryOf(status: UpgradeStatus): string {
   const paused = status.steps.filter(({ state }) => state === 'paused').map(({ id }) => id);
   const trouble = paused.length > 0 ? `paused: ${paused.join(', ')}` : status.detail;
   const parts = [status.state, `${progressOf(status)} steps`, trouble].filter(Boolean);
-  return printable(`${status.repo}: ${parts.join(', ')}`).replace(/\s+/g, ' ');
+  return oneLine(`${status.repo}: ${parts.join(', ')}`);
 }
 
 /** Where each member of a fleet stands: a live table where it fits, else a line for each change. */

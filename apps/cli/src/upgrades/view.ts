@@ -1,5 +1,6 @@
 import {
   hasEnded,
+  oneLine,
   printable,
   STATE_MARKS,
   type StepState,
@@ -21,10 +22,6 @@ const COLOURS: Record<StepState, Parameters<typeof paint>[0]> = {
   'nothing-to-do': 'dim',
   skipped: 'dim',
 };
-
-function oneLine(text: string): string {
-  return printable(text).replace(/\s+/g, ' ');
-}
 
 export function progressOf({ steps }: UpgradeStatus): string {
   return `${steps.filter(({ state }) => hasEnded(state) && state !== 'cancelled').length}/${steps.length}`;
