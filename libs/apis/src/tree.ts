@@ -19,6 +19,8 @@ export interface TreeOptions extends Target {
   paths?: string[];
   /** Globs or folders to leave alone. */
   ignore?: string[];
+  /** What `listFiles` gives for the folder, where the caller has it already. */
+  files?: string[];
   write: boolean;
 }
 
@@ -80,7 +82,7 @@ export async function convertTree(dir: string, options: TreeOptions): Promise<Tr
   const { paths: globs = [], ignore = [], to, servedBy, write } = options;
   const isWanted = globs.length > 0 ? matcher(globs) : (path: string) => !isRecord(path);
   const isIgnored = matcher(ignore);
-  const paths = (await listFiles(dir)).filter(
+  const paths = (options.files ?? (await listFiles(dir))).filter(
     (path) => !isVendored(path) && isWanted(path) && !isIgnored(path),
   );
   const files = { dir, paths, named: new Set<string>(), spareGenerated: true, quick: !write };

@@ -34,8 +34,10 @@ function indexOf(lines: Lines): Map<string, number[]> {
   lines.all.forEach((text, row) => {
     if (text.trim() === '' || text.length > MAX_LINE) return;
     while (parents.length > 0 && indentOf(parents.at(-1) ?? '') >= indentOf(text)) parents.pop();
+    let parent: string | undefined;
     for (const { index } of text.matchAll(NUMBER)) {
-      const lead = `${mask(parents.at(-1) ?? '')} ${mask(text.slice(0, index))}`;
+      parent ??= mask(parents.at(-1) ?? '');
+      const lead = `${parent} ${mask(text.slice(0, index))}`;
       numbers.push({ lead, offset: lines.startOf(row + 1) + index });
     }
     parents.push(text);

@@ -103,7 +103,8 @@ async function rewrite(
   path: string,
   moves: Move[],
 ): Promise<Applied & Partial<Rewrite>> {
-  const { text: before, problem = 'the file is gone' } = load(dir, path);
+  const { bytes, problem = 'the file is gone' } = load(dir, path);
+  const before = bytes?.toString();
   if (before === undefined || !isInside(dir, path))
     return { moved: [], left: moves.map((move) => leave(move, problem)) };
   const mark = before.startsWith('\uFEFF') ? '\uFEFF' : '';

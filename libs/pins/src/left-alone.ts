@@ -6,7 +6,7 @@ const VENDORED = folders(
 );
 const LOCK_FILE = /(?:\.(?:sum|lock)|[-.]lock\.\w+)$/;
 const ASSET =
-  /\.(?:svg|s?css|less|map|min\.js|png|jpe?g|gif|ico|webp|pdf|woff2?|ttf|eot|t?gz|zip|jar|wasm|mp4|drawio|excalidraw|cast|csv|log|patch|diff|pem|crt)$/i;
+  /\.(?:svg|s?css|less|map|min\.js|png|jpe?g|gif|ico|webp|pdf|ai|psd|eps|woff2?|ttf|eot|t?gz|zip|jar|wasm|mp4|drawio|excalidraw|cast|csv|log|patch|diff|pem|crt)$/i;
 
 const TEST_DATA = folders(
   'test[-_]?data|_*fixtures?_*|golden|_*snapshots?_*|expected|src/test/(?:java|resources)',
@@ -48,6 +48,7 @@ export function recordsAmong(paths: string[]): (path: string) => boolean {
     (RECORDS.some((pattern) => pattern.test(path)) && !isCi(path));
 }
 
-export function isGenerated(text: string): boolean {
-  return GENERATOR_WARNING.test(text.slice(0, 1200)) || GENERATOR_CREDIT.test(text.slice(-400));
+export function isGenerated(bytes: Buffer): boolean {
+  const [head, tail] = [bytes.subarray(0, 1200), bytes.subarray(-400)];
+  return GENERATOR_WARNING.test(head.toString()) || GENERATOR_CREDIT.test(tail.toString());
 }

@@ -49,8 +49,10 @@ export function candidatesIn(
   range: MinorRange,
   mayBeMarked: boolean,
 ): Token[] {
+  const tokens = findTokens(text);
+  if (tokens.length === 0) return [];
   const [inGoMod, inImage] = [isGoMod(path), isDockerfile(path)];
-  return findTokens(text).filter((token) => {
+  return tokens.filter((token) => {
     const lead = leadOf(text, token);
     if (inGoMod) return lead.includes('k8s.io/');
     const isInRange = range.oldest <= token.minor && token.minor <= range.newest;

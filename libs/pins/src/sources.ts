@@ -14,9 +14,9 @@ const MAX_MEGABYTES = 4;
 const SNIFFED_BYTES = 8000;
 const MAY_HOLD_PIN = /(?:k8s|kube|kind|cluster|k3s|eks|gke|aks)[^]{0,200}?1\.\d\d/i;
 
-/** A file's text; or, where a pin may be lost with it, why it was not read. */
+/** A file's content, which is UTF-8; or, where a pin may be lost with it, why it was not read. */
 export interface Loaded {
-  text?: string;
+  bytes?: Buffer;
   problem?: string;
 }
 
@@ -44,7 +44,7 @@ function loadFile(dir: string, path: string): Loaded {
     return startsAsBinary(file) ? {} : { problem };
   }
   const bytes = readFileSync(file);
-  if (isUtf8(bytes) && !bytes.includes(0)) return { text: bytes.toString() };
+  if (isUtf8(bytes) && !bytes.includes(0)) return { bytes };
   const legible = bytes.toString('latin1').replaceAll('\0', '');
   const problem = 'not read: it is not UTF-8 text and may hold a pin; save it as UTF-8';
   return MAY_HOLD_PIN.test(legible) ? { problem } : {};

@@ -8,15 +8,17 @@ import { userRules } from './judge/user';
 import { isForeign, isGenerated, recordsAmong } from './left-alone';
 import { Lines } from './lines';
 import { BARE_DIGEST, candidatesIn, readMentions, type Found, type MinorRange } from './mentions';
-
 import type { Document } from './readers/reader';
 import { load, normalize } from './sources';
 
 export interface ScanOptions {
   catalog: Catalog;
   settings: PinSettings;
+  /** What `listFiles` gives for the folder, where the caller has it already. */
+  files?: string[];
 }
 
+const EMPTY = Buffer.alloc(0);
 const NOTHING: Found = { mentions: [], problems: [] };
 
 /** Pins a little outside the catalog's releases are still pins. */
@@ -33,7 +35,7 @@ function documentsIn(dir: string, paths: string[]): (path: string, text: string)
   function open(path: string, text?: string): Document {
     const document = opened.get(path) ?? {
       path,
-      lines: new Lines(text ?? normalize(load(dir, path).text ?? '')),
+      lines: new Lines(text ?? normalize(load(dir, path).bytes?.toString() ?? '')),
       filesIn,
     };
     opened.set(path, document);
@@ -47,9 +49,10 @@ function documentsIn(dir: string, paths: string[]): (path: string, text: string)
 }
 
 /** Reads every file that can hold a pin, and judges what it finds. */
-export async function survey(dir: string, { catalog, settings }: ScanOptions): Promise<Judgement> {
+export async function survey(dir: string, options: ScanOptions): Promise<Judgement> {
+  const { catalog, settings, files = await listFiles(dir) } = options;
   const user = userRules(settings);
-  const paths = (await listFiles(dir)).filter(
+  const paths = files.filter(
     (path) => (!isForeign(path) || user.isWanted(path)) && !user.isIgnored(path),
   );
   const isRecord = recordsAmong(paths);
@@ -58,27 +61,27 @@ export async function survey(dir: string, { catalog, settings }: ScanOptions): P
 
   /** In a file that is left alone, only what the user marks counts. */
   async function readFile(path: string): Promise<Found> {
-    const { text = '', problem } = load(dir, path);
-    const isLeftAlone = isRecord(path) || isForeign(path) || isGenerated(text);
-    const isCommented = text.includes('refit:');
+    const { bytes = EMPTY, problem } = load(dir, path);
+    const isLeftAlone = isRecord(path) || isForeign(path) || isGenerated(bytes);
+    const isCommented = bytes.includes('refit:');
     if (isLeftAlone && !user.isWanted(path) && !isCommented) return NOTHING;
     if (problem) return { mentions: [], problems: [{ path, line: 1, reason: problem }] };
-    const plain = normalize(text);
+    const plain = normalize(bytes.toString());
     const tokens = candidatesIn(path, plain, range, isCommented || settings.patterns.length > 0);
     if (tokens.length === 0 && !plain.includes(BARE_DIGEST)) return NOTHING;
-    const found = await readMentions(open(path, plain), tokens);
-    return isLeftAlone ? { mentions: found.mentions.filter(user.judge), problems: [] } : found;
+    const read = await readMentions(open(path, plain), tokens);
+    return isLeftAlone ? { mentions: read.mentions.filter(user.judge), problems: [] } : read;
   }
 
-  const files: Found[] = [];
-  for (const path of paths) files.push(await readFile(path));
+  // Parsers load in the background while other files are read.
+  const found = await Promise.all(paths.map(readFile));
   const judgement = judge(
-    files.flatMap(({ mentions }) => mentions),
+    found.flatMap(({ mentions }) => mentions),
     catalog,
     user,
   );
   return {
     ...judgement,
-    unsure: [...judgement.unsure, ...files.flatMap(({ problems }) => problems)],
+    unsure: [...judgement.unsure, ...found.flatMap(({ problems }) => problems)],
   };
 }

@@ -11,6 +11,15 @@ interface Conversion {
   files: string[];
 }
 
+/** What has been read of a repository before its facts are. */
+export interface Known {
+  files: string[];
+  pins: PinPlan;
+  config: Config;
+  /** The one step that is wanted. */
+  only?: string;
+}
+
 export interface Conversions {
   conversions: Conversion[];
   /** What no step converts. */
@@ -39,21 +48,17 @@ function candidates(pins: PinPlan, config: Config): [Conversion, Conversion] {
 }
 
 /** Tries the conversions without writing. With `only`, takes the caller's word that it is due. */
-export async function findConversions(
-  dir: string,
-  pins: PinPlan,
-  config: Config,
-  only: string | undefined,
-): Promise<Conversions> {
+export async function findConversions(dir: string, known: Known): Promise<Conversions> {
+  const { files, pins, config, only } = known;
   const [early, late] = candidates(pins, config);
   if (only || config.off.includes(early.id)) {
     return { conversions: [early, late].filter(({ id }) => id === only), unconverted: [] };
   }
-  const now = await convertTree(dir, { ...early.task, write: false });
+  const now = await convertTree(dir, { ...early.task, files, write: false });
   const mayGoFurther = now.left.length > 0 && late.task.servedBy !== early.task.servedBy;
   const later =
     mayGoFurther && !config.off.includes(late.id)
-      ? await convertTree(dir, { ...late.task, write: false })
+      ? await convertTree(dir, { ...late.task, files, write: false })
       : now;
   const converted = new Map(now.files.map(({ path, after }) => [path, after]));
   const deferred = later.files.filter(({ path, after }) => converted.get(path) !== after);

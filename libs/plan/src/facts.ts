@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Config } from '@refit/config';
-import { listFiles } from '@refit/files';
 import { minorNumber, type PinPlan } from '@refit/model';
 import { pathMatcher } from './claims';
 import { findControllerGen, type GeneratorPin } from './controller-gen';
-import { findConversions, type Conversions } from './conversions';
+import { findConversions, type Conversions, type Known } from './conversions';
 import { chooseGenerators, type Generators } from './generators';
 import { readMakeTargets } from './makefiles';
 import { readSmallFile } from './small-file';
@@ -38,14 +36,9 @@ function isUnsettled(dir: string, path: string, { window }: PinPlan): boolean {
   );
 }
 
-export async function readFacts(
-  dir: string,
-  { pins, config, only }: { pins: PinPlan; config: Config; only?: string },
-): Promise<Facts> {
-  const [files, conversions] = await Promise.all([
-    listFiles(dir),
-    findConversions(dir, pins, config, only),
-  ]);
+export async function readFacts(dir: string, known: Known): Promise<Facts> {
+  const { files, pins, config } = known;
+  const conversions = await findConversions(dir, known);
   const isIgnored = pathMatcher(config.pins.ignore);
   const own = files.filter((path) => !FOREIGN.test(path) && !isIgnored(path));
   return {

@@ -1,5 +1,6 @@
 import { releaseOf, type Catalog } from '@refit/catalog';
 import { loadConfig } from '@refit/config';
+import { listFiles } from '@refit/files';
 import type { Minor, PinPlan, Plan, Provider } from '@refit/model';
 import { planPins } from '@refit/pins';
 import { assemblePlan } from './assemble';
@@ -24,19 +25,19 @@ export interface UpgradeOptions extends Target {
 }
 
 /** Derives each pin's new value, under the settings in the repository's `refit.yaml`. */
-export async function planPinsFor(dir: string, target: Target): Promise<PinPlan> {
+export async function planPinsFor(dir: string, target: Target, files?: string[]): Promise<PinPlan> {
   const { to, catalog, ceilings, ignore = [] } = target;
   releaseOf(catalog, to);
   const { pins } = await loadConfig(dir);
   const settings = { ...pins, ignore: [...pins.ignore, ...ignore] };
-  return planPins(dir, { to, catalog, ceilings, settings });
+  return planPins(dir, { to, catalog, ceilings, settings, files });
 }
 
 /** Reads a repository and plans its upgrade. Runs and changes nothing. */
 export async function planUpgrade(dir: string, options: UpgradeOptions): Promise<Plan> {
   const { catalog, staged = false, only } = options;
-  const pins = options.pins ?? (await planPinsFor(dir, options));
-  const config = await loadConfig(dir);
-  const facts = await readFacts(dir, { pins, config, only });
+  const [files, config] = await Promise.all([listFiles(dir), loadConfig(dir)]);
+  const pins = options.pins ?? (await planPinsFor(dir, options, files));
+  const facts = await readFacts(dir, { files, pins, config, only });
   return assemblePlan({ pins, facts, config, catalog, staged });
 }

@@ -1,29 +1,31 @@
-import { Arg, DockerfileParser, Env, type Property } from 'dockerfile-ast';
+import { Arg, DockerfileParser, Env } from 'dockerfile-ast';
+import { Lines } from '../lines';
 import { usesOf } from './inline';
 import type { Document, Reading, Setting } from './reader';
 
-function propertiesOf(instruction: unknown): Property[] {
-  const declares = instruction instanceof Env || instruction instanceof Arg;
-  return declares ? instruction.getProperties() : [];
+/** A line that a backslash joins to the next, or a comment or a blank line among such lines. */
+const RUNS_ON = /\\\s*$|^\s*(?:#|$)/;
+
+/** The `ENV` or `ARG` whose value stands at `offset`. Only that instruction is parsed. */
+function variableAt(lines: Lines, offset: number): string | undefined {
+  const line = lines.lineOf(offset);
+  const first = lines.between(1, line - 1).findLastIndex((text) => !RUNS_ON.test(text)) + 2;
+  const own = new Lines(lines.between(first, line).join('\n'));
+  if (!/^\s*(?:ENV|ARG)\s/im.test(own.text)) return undefined;
+  const [instruction] = DockerfileParser.parse(own.text).getInstructions();
+  if (!(instruction instanceof Env || instruction instanceof Arg)) return undefined;
+  const variable = instruction.getProperties().findLast((property) => {
+    const { start } = property.getRange();
+    return own.startOf(start.line + 1) + start.character <= offset - lines.startOf(first);
+  });
+  return variable?.getName();
 }
 
 /** Dockerfiles: a value of `ENV` or `ARG` is known by its name, and by where that is expanded. */
 export function readDockerfile({ lines }: Document): Reading {
-  const variables = DockerfileParser.parse(lines.text)
-    .getInstructions()
-    .flatMap(propertiesOf)
-    .map((property) => {
-      const { start, end } = property.getRange();
-      return {
-        name: property.getName(),
-        start: lines.startOf(start.line + 1) + start.character,
-        end: lines.startOf(end.line + 1) + end.character,
-      };
-    });
-
   function plainSettingAt(offset: number): Setting {
-    const variable = variables.find(({ start, end }) => start <= offset && offset < end);
-    return { role: 'value', names: variable ? [variable.name] : [] };
+    const variable = variableAt(lines, offset);
+    return { role: 'value', names: variable ? [variable] : [] };
   }
   return {
     settingAt(offset) {

@@ -54,12 +54,16 @@ export async function hclParser(): Promise<HclParser> {
     const tree = ready.parse(text);
     if (!tree) return { scopes: [], numbers: [], brokenAt: 1 };
     const root = tree.rootNode;
-    const scopes = root.descendantsOfType(['block', 'attribute', 'object_elem']).map(scopeOf);
-    const brokenAt = root.hasError
-      ? (root.descendantsOfType('ERROR')[0]?.startPosition.row ?? 0) + 1
-      : undefined;
-    const numbers = root.descendantsOfType('numeric_lit').map(({ startIndex }) => startIndex);
+    const nodes = root.descendantsOfType(['block', 'attribute', 'object_elem', 'numeric_lit']);
+    const syntax: HclSyntax = { scopes: [], numbers: [] };
+    for (const node of nodes) {
+      if (node.type === 'numeric_lit') syntax.numbers.push(node.startIndex);
+      else syntax.scopes.push(scopeOf(node));
+    }
+    if (root.hasError) {
+      syntax.brokenAt = (root.descendantsOfType('ERROR')[0]?.startPosition.row ?? 0) + 1;
+    }
     tree.delete();
-    return { scopes, numbers, brokenAt };
+    return syntax;
   };
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isHcl } from '../paths';
 import { hclParser, type HclParser, type HclSyntax, type Scope } from './hcl-syntax';
-import { contextOf, once } from './inline';
+import { contextOf, isInComment, once } from './inline';
 import type { Context, Document, Reading, Setting } from './reader';
 
 /** How many variables, locals and modules a value is followed through. */
@@ -82,18 +82,21 @@ function usesAt(document: Document, scopes: Scope[], parse: HclParser, hops: num
   );
 }
 
-/** Terraform, OpenTofu, tfvars, Terragrunt and Packer. */
+/** Terraform, OpenTofu, tfvars, Terragrunt and Packer. Versions in comments need no parse. */
 export async function readHcl(document: Document): Promise<Reading> {
   const parse = await hclParser();
-  return {
-    brokenAt: syntaxOf(document, parse).brokenAt,
+  const reading: Reading = {
     settingAt(offset) {
+      if (isInComment(document.lines.before(offset))) return { role: 'comment', names: [] };
+      const { brokenAt, numbers } = syntaxOf(document, parse);
       const scopes = scopesAt(document, offset, parse);
+      reading.brokenAt = brokenAt;
       return {
         ...settingOf(document, scopes, offset),
-        isNumber: syntaxOf(document, parse).numbers.includes(offset),
+        isNumber: numbers.includes(offset),
         uses: once(() => usesAt(document, scopes, parse, MAX_HOPS)),
       };
     },
   };
+  return reading;
 }

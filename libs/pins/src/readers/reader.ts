@@ -29,7 +29,7 @@ export interface Context extends Setting {
 
 export interface Reading {
   settingAt(offset: number): Setting;
-  /** The first line that does not parse. */
+  /** The first line that does not parse, of what `settingAt` has had to parse so far. */
   brokenAt?: number;
 }
 
