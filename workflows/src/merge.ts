@@ -11,9 +11,9 @@ async function mergeOrDecline(
   slot: Slot,
   watch: Watch,
 ): Promise<Sighting | undefined> {
-  // The next poll is the retry.
+  // The next poll is the retry. A merge whose caller was cut off gets time to reach the base.
   const activities = call(`Check the gate and merge: ${slot.outline.title}`, {
-    retry: { maximumAttempts: 3 },
+    retry: { maximumAttempts: 3, initialInterval: '5 seconds', backoffCoefficient: 1 },
   });
   const input = { ...board.ref, step: watch.id, issue: board.issue?.number, watch };
   for (let tries = 0; ; tries += 1) {

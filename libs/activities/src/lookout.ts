@@ -15,6 +15,7 @@ import { readMarker, type Marker } from '@refit/reports';
 import { LRUCache } from 'lru-cache';
 import picomatch from 'picomatch';
 import { branchNamed, fitOf, isOwn } from './branch';
+import { landingOf } from './landing';
 import { headRef, withSite } from './site';
 
 /** How long checks get to appear on a new head; less where the base has none either. */
@@ -82,6 +83,7 @@ export class Lookout {
       fits.get(key) ??
       (await withSite(this.target, async (site): Promise<Sighting | false> => {
         const branch = await branchNamed(site, marker.branch);
+        if (await landingOf(site, branch, marker.head)) return REFRESH;
         const fit = await fitOf(site, branch);
         if (fit !== 'clean' && isOwn(branch.commits)) return REFRESH;
         return (

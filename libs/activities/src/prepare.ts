@@ -5,6 +5,7 @@ import { isReady } from '@refit/steps';
 import { findBranch, fitOf, isOwn, type Branch } from './branch';
 import { buildStep, verifyPush, type Work } from './build';
 import { withdraw } from './end';
+import { landingOf } from './landing';
 import { Ledger } from './ledger';
 import { ownersOf } from './owners';
 import { contextFor, planIn } from './planning';
@@ -20,6 +21,14 @@ async function isCurrent(site: Site, branch: Branch, retry: boolean): Promise<bo
   const marker = branch.pullRequest && readMarker(branch.pullRequest.body);
   if (!marker || marker.head !== branch.tip || (retry && marker.failure)) return false;
   return !isOwn(branch.commits) || (await fitOf(site, branch)) === 'clean';
+}
+
+/** Tells the forge of a merge that it has missed. False if there is none. */
+async function recordLanding(site: Site, branch: Branch, open: PullRequest): Promise<boolean> {
+  const head = readMarker(open.body)?.head;
+  const commit = head && (await landingOf(site, branch, head));
+  if (commit) await site.forge.recordMerge?.(open, commit);
+  return Boolean(commit);
 }
 
 /** On a person's retry: reopens the pull request, or lets a new one take its place. */
@@ -56,7 +65,11 @@ export function prepareStep(input: Parameters<Activities['prepareStep']>[0]): Pr
     const found = branch.pullRequest;
     if (found?.state === 'closed' && input.retry) branch = await revive(site, branch, found);
     const { pullRequest } = branch;
-    if (pullRequest && pullRequest.state !== 'open') return prepared(pullRequest, pullRequest.head);
+    if (
+      pullRequest &&
+      (pullRequest.state !== 'open' || (await recordLanding(site, branch, pullRequest)))
+    )
+      return prepared(pullRequest, pullRequest.head);
     if (pullRequest && (await isCurrent(site, branch, input.retry)))
       return prepared(pullRequest, branch.tip as string);
     return bringUpToDate(site, input, branch);

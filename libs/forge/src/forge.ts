@@ -76,6 +76,8 @@ export interface Forge {
   requiredChecks(base: string): Promise<string[]>;
   /** Merges exactly `head`, by `method` if the repository allows it, else by one that it allows. */
   merge(number: number, head: string, method: GateRule['method']): Promise<MergeResult>;
+  /** Ends an open pull request as merged by `commit`. Only a forge that can miss a merge has it. */
+  recordMerge?(pullRequest: PullRequest, commit: string): Promise<void>;
 
   /** The newest issue by Refit's account, open or closed, whose body holds `marker`. */
   findIssue(marker: string): Promise<Issue | undefined>;

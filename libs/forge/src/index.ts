@@ -1,5 +1,6 @@
 export { connectForge } from './connect';
 export type * from './forge';
+export { mergeTrailer } from './gitea/lost-merge';
 export { reviewLocally } from './local/forge';
 export { locateRepo } from './locate';
 export { readWebhook } from './webhook';

@@ -17,8 +17,8 @@ export async function ownOpenPullRequest(
   );
 }
 
-/** What a declined merge of `head` means, given the pull request as it is `now`. */
-export function declinedMerge(now: PullRequest, head: string, reason: string): MergeResult {
+/** What came of a request to merge `head`, given the pull request as it is `now`. */
+export function mergeResultOf(now: PullRequest, head: string, reason: string): MergeResult {
   if (now.head !== head) return { result: 'head-moved' };
   if (now.state === 'merged') return { result: 'merged' };
   return { result: 'not-yet', reason: reason || `The pull request is ${now.state}` };

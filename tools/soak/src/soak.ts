@@ -82,6 +82,12 @@ class Soak {
     git(dir, 'init', '--quiet', '--initial-branch=main');
     const root = commitFiles(dir, shape.files(this.world.command), `Start trial ${number}`);
     const remote = await forge.createRepo(dir);
+    // Without it, Gitea can show a merge that a kill has cut short only as closed.
+    if (kind === 'gitea')
+      await remote.api('maintainer', 'PATCH', '', {
+        has_pull_requests: true,
+        allow_manual_merge: true,
+      });
     return { number, shape, remote, root, repo: proxy.front(remote.repo).repo };
   }
 

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { chownSync, copyFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Repo } from '@refit/model';
 import { execa } from 'execa';
-import { folder, writeFiles } from './folders';
+import { folder, read, writeFiles } from './folders';
 import { callApi, fillRepo, type Host } from './hosted-repo';
 import { program } from './programs';
 import { freePort, startServer, until, type Server } from './servers';
@@ -17,6 +18,8 @@ export interface TestGitea extends TestForge {
   /** A call of Gitea's API outside any repository. */
   api: TestRepo['api'];
   issueToken(role: Role, scopes: string[]): Promise<string>;
+  /** From now on its merges reach the base and are not recorded, as when a caller hangs up. */
+  loseMerges(repo: Repo): void;
 }
 
 function settings(dir: string, port: number): string {
@@ -49,8 +52,10 @@ LEVEL = Warn
 `;
 }
 
-async function launch(port: number): Promise<{ server: Server; tokens: Record<Role, string> }> {
-  const dir = folder();
+async function launch(
+  dir: string,
+  port: number,
+): Promise<{ server: Server; tokens: Record<Role, string> }> {
   writeFiles(dir, { 'app.ini': settings(dir, port) });
   let gitea = program('gitea');
   let account = {};
@@ -137,10 +142,17 @@ async function issueToken(host: Host, role: Role, scopes: string[]): Promise<str
   return ((await reply.json()) as { sha1: string }).sha1;
 }
 
+function loseMerges(dir: string, { name }: Repo): void {
+  const hook = `data/gitea-repositories/${name}.git/hooks/post-receive`;
+  const skip = '[ "$GITEA_PUSH_TRIGGER" = pr-merge-to-base ] && exit';
+  writeFiles(dir, { [hook]: read(dir, hook).replace('\n', () => `\n${skip}\n`) });
+}
+
 /** A real Gitea on loopback. */
 export async function startGitea(): Promise<TestGitea> {
   const port = await freePort();
-  const { server, tokens } = await launch(port);
+  const dir = folder();
+  const { server, tokens } = await launch(dir, port);
   const host: Host = {
     kind: 'gitea',
     server: `http://127.0.0.1:${port}`,
@@ -162,6 +174,7 @@ export async function startGitea(): Promise<TestGitea> {
     createRepo: (localDir, options) => createRepo(host, localDir, options?.organization),
     api: (...call) => callApi(host, ...call),
     issueToken: (role, scopes) => issueToken(host, role, scopes),
+    loseMerges: (repo) => loseMerges(dir, repo),
     stop: server.stop,
   };
 }

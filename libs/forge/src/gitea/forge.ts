@@ -14,10 +14,11 @@ import type {
 import { isRefusal, unless } from '../http/errors';
 import * as fields from '../http/fields';
 import { allowedMethod, type MergeMethod } from '../merge-method';
-import { declinedMerge, ownOpenPullRequest } from '../refused';
+import { mergeResultOf, ownOpenPullRequest } from '../refused';
 import { remember } from '../remember';
 import { basicAuthorization } from '../token';
 import { GiteaApi } from './api';
+import { mergeTrailer, withMergeNote } from './lost-merge';
 import * as replies from './replies';
 
 const LABEL_COLOR = '#ededed';
@@ -173,13 +174,23 @@ export class GiteaForge implements Forge {
       squash: settings.allow_squash_merge,
       rebase: settings.allow_rebase,
     });
+    const request = { Do, head_commit_id: head, MergeMessageField: mergeTrailer(head) };
+    let reason = 'Gitea has not recorded the merge';
     try {
-      await this.api.send('POST', `pulls/${number}/merge`, { Do, head_commit_id: head });
-      return { result: 'merged' };
+      await this.api.send('POST', `pulls/${number}/merge`, request);
     } catch (error) {
       if (!isRefusal(error, 404, 405, 409)) throw error;
-      return declinedMerge(await this.pullRequest(number), head, error.reason);
+      reason = error.reason;
     }
+    return mergeResultOf(await this.pullRequest(number), head, reason);
+  }
+
+  async recordMerge({ number, body }: PullRequest, commit: string): Promise<void> {
+    const mark = { Do: 'manually-merged', MergeCommitID: commit };
+    const { allow_manual_merge: mayMark } = await this.settings();
+    if (mayMark && (await unless([405], this.api.send('POST', `pulls/${number}/merge`, mark))))
+      return;
+    await this.updatePullRequest(number, { state: 'closed', body: withMergeNote(body, commit) });
   }
 
   async findIssue(marker: string): Promise<Issue | undefined> {

@@ -2,6 +2,7 @@ import type { Check, PullRequest, Review } from '@refit/model';
 import * as z from 'zod';
 import { readTitle } from '../draft-title';
 import { login, text, time } from '../http/fields';
+import { notedMerge } from './lost-merge';
 
 export const user = z.object({ login: z.string(), full_name: z.string(), email: z.string() });
 
@@ -15,6 +16,7 @@ export const repository = z.object({
   allow_merge_commits: z.boolean(),
   allow_squash_merge: z.boolean(),
   allow_rebase: z.boolean(),
+  allow_manual_merge: z.boolean().optional(),
 });
 
 export const permission = z.object({ permission: z.string() });
@@ -43,17 +45,18 @@ export const pull = z.object({
 
 export function toPullRequest(reply: z.infer<typeof pull>): PullRequest {
   const { title, draft } = readTitle(reply.title);
+  const noted = reply.state === 'closed' ? notedMerge(reply.body) : undefined;
   return {
     number: reply.number,
     url: reply.html_url,
-    state: reply.merged ? 'merged' : reply.state,
+    state: reply.merged || noted ? 'merged' : reply.state,
     draft,
     head: reply.head.sha,
     title,
     body: reply.body,
     // Gitea calls every draft unmergeable.
     mergeable: draft ? undefined : reply.mergeable,
-    mergeCommit: reply.merge_commit_sha ?? undefined,
+    mergeCommit: reply.merge_commit_sha ?? noted,
   };
 }
 

@@ -13,7 +13,7 @@ import type {
 import { isRefusal, unless } from '../http/errors';
 import * as fields from '../http/fields';
 import type { MergeMethod } from '../merge-method';
-import { declinedMerge, ownOpenPullRequest } from '../refused';
+import { mergeResultOf, ownOpenPullRequest } from '../refused';
 import { remember } from '../remember';
 import { basicAuthorization } from '../token';
 import { accessOf, accountOf } from './account';
@@ -153,7 +153,7 @@ export class GitHubForge implements Forge {
   async merge(number: number, head: string, method: MergeMethod): Promise<MergeResult> {
     const [pull, settings] = await Promise.all([this.pull(number), this.settings()]);
     if (pull.state !== 'open' || pull.head.sha !== head) {
-      return declinedMerge(replies.toPullRequest(pull), head, '');
+      return mergeResultOf(replies.toPullRequest(pull), head, '');
     }
     const rules = await this.rules(pull.base.ref);
     const obstacle = obstacleTo(pull, settings, rules);
@@ -163,7 +163,7 @@ export class GitHubForge implements Forge {
       return await mergeNow(this.api, pull, methodFor(method, settings, rules));
     } catch (error) {
       if (!isRefusal(error, 405, 409, 422)) throw error;
-      return declinedMerge(await this.pullRequest(number), head, error.reason);
+      return mergeResultOf(await this.pullRequest(number), head, error.reason);
     }
   }
 

@@ -11,7 +11,7 @@ import type {
   PullRequestText,
 } from '../forge';
 import type { MergeMethod } from '../merge-method';
-import { declinedMerge } from '../refused';
+import { mergeResultOf } from '../refused';
 import { Branches, COMMITTER } from './branches';
 import { changeLedger, ledgerPath, nextNumber, numbered, readLedger } from './ledger';
 import type { Ledger, LocalPull } from './ledger';
@@ -142,7 +142,7 @@ export class LocalForge implements Forge {
     return changeLedger(this.repo, async ({ pulls }, save) => {
       const pull = numbered(pulls, number);
       const comparison = await refresh(this.branches, pull);
-      if (!comparison || pull.head !== head) return declinedMerge(toPullRequest(pull), head, '');
+      if (!comparison || pull.head !== head) return mergeResultOf(toPullRequest(pull), head, '');
       return mergePull(this.branches, pull, comparison, method, save);
     });
   }
