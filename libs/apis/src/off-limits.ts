@@ -1,4 +1,3 @@
-const VENDORED = /(?:^|\/)(?:_?vendor|node_modules|third[_-]?party|Godeps|\.terraform)\//i;
 const TEST_DATA =
   /(?:^|\/)(?:[_.]*test[_-]?(?:data|fixtures?)|_*fixtures?_*|_*snapshots_*|golden)\/|[._-](?:golden|expected)\.\w+$/i;
 const ARCHIVE =
@@ -12,10 +11,6 @@ const GENERATOR_HEADER =
 const CONTROLLER_GEN =
   /controller-gen\.kubebuilder\.io\/version:|creationTimestamp: null\s+name: (?:mutating|validating)-webhook-configuration/;
 const HEADER_LENGTH = 2000;
-
-export function isVendored(path: string): boolean {
-  return VENDORED.test(path);
-}
 
 /** The file records the past, or feeds a test that expects it as it is. */
 export function isRecord(path: string): boolean {

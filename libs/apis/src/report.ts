@@ -1,6 +1,7 @@
-import type { Unsure } from '@refit/model';
+import { byPlace, type Unsure } from '@refit/model';
 import type { Converted, Finding, TextResult } from './text';
 import type { Note } from './yaml/editor';
+import { spliced, type Splice } from './yaml/source';
 
 export interface FileChange {
   path: string;
@@ -20,6 +21,15 @@ export function unsureOf({ at: { source, start }, reason }: Note): Unsure {
   return { path: source.path, line: source.lineAt(start), reason };
 }
 
+/** The files that `splices` change. */
+export function changesOf(splices: Splice[]): FileChange[] {
+  const sources = new Map(splices.map(({ source }) => [source.path, source]));
+  return [...sources].map(([path, source]) => {
+    const own = splices.filter((splice) => splice.source.path === path);
+    return { path, before: source.text, after: spliced(source, own) };
+  });
+}
+
 export function resultOfText(path: string, before: string, result: TextResult): TreeResult {
   return {
     files: result.text === before ? [] : [{ path, before, after: result.text }],
@@ -27,14 +37,6 @@ export function resultOfText(path: string, before: string, result: TextResult): 
     left: result.left.map((one) => ({ path, ...one })),
     warnings: result.warnings.map((one) => ({ path, ...one })),
   };
-}
-
-function byPlace<T extends { path: string; line?: number }>(entries: T[]): T[] {
-  const distinct = new Map(entries.map((entry) => [JSON.stringify(entry), entry]));
-  return [...distinct.values()].sort((a, b) => {
-    if (a.path !== b.path) return a.path < b.path ? -1 : 1;
-    return (a.line ?? 0) - (b.line ?? 0);
-  });
 }
 
 /** Joins results, in the order of their files and lines. */

@@ -22,6 +22,9 @@ export interface DeadEnd {
   reason: string;
 }
 
+/** Every removed API has such a version. */
+export const PRERELEASE = /v\d(?:alpha|beta)\d/;
+
 const BY_KIND = new Map(
   LINEAGES.flatMap((lineage) => lineage.kinds.map((kind) => [kind, lineage] as const)),
 );

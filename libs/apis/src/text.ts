@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Span } from '@refit/model';
 import {
   attempt,
   embeddedIn,
@@ -15,7 +16,7 @@ import type { Note } from './yaml/editor';
 import type { Node } from './yaml/node';
 import { documentRanges, parseDocument } from './yaml/parse';
 import { Unreadable } from './yaml/unreadable';
-import { NeedsPerson, Source, spliced, type Range, type Splice } from './yaml/source';
+import { NeedsPerson, Source, spliced, type Splice } from './yaml/source';
 
 export interface Converted {
   line: number;
@@ -108,7 +109,7 @@ export function convertedOf({ manifest, route, moves }: Attempt): Converted {
 
 type DocumentResult = Omit<TextResult, 'text'> & { splices: Splice[] };
 
-function convertDocument(source: Source, range: Range, options: TextOptions): DocumentResult {
+function convertDocument(source: Source, range: Span, options: TextOptions): DocumentResult {
   const result: DocumentResult = { splices: [], converted: [], left: [], warnings: [] };
   const root = parseDocument(source, range);
   if (!root) return result;

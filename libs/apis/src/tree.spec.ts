@@ -30,6 +30,16 @@ test('an upgrade leaves vendored code, test data, past releases and ignored file
   expect(read(dir, due[0])).toBe(JOB);
 });
 
+test.each([
+  [{ paths: ['./deploy'] }, ['deploy/job.yaml', 'deploy/legacy/job.yaml']],
+  [{ paths: ['.', '!deploy'] }, ['job.yaml']],
+  [{ paths: ['deploy', '!deploy/legacy'] }, ['deploy/job.yaml']],
+  [{ ignore: ['deploy', '!deploy/legacy'] }, ['deploy/legacy/job.yaml', 'job.yaml']],
+])('%j means what it does elsewhere in refit.yaml', async (options, paths) => {
+  const dir = folder(jobsAt('deploy/job.yaml', 'deploy/legacy/job.yaml', 'job.yaml'));
+  expect(await changed(dir, options)).toEqual(paths);
+});
+
 test('paths choose the files, even test data, and ignore outranks them', async () => {
   const dir = folder(jobsAt('a.yaml', 'testdata/b.yaml', 'testdata/old/c.yaml'));
   expect(await changed(dir, { paths: ['testdata/'], ignore: ['**/old'] })).toEqual([

@@ -1,15 +1,15 @@
 import { accessSync, constants, realpathSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, posix, relative, resolve, sep } from 'node:path';
+import { pathMatcher } from '@refit/config';
 import { listFiles, writeWhole } from '@refit/files';
-import { InputError } from '@refit/model';
+import { InputError, isVendored } from '@refit/model';
 import pLimit from 'p-limit';
-import picomatch from 'picomatch';
 import which from 'which';
 import { convertChart, type ChartOptions } from './chart/convert';
 import { groupByChart } from './chart/find';
 import { convertFiles, type FileSet } from './files';
-import { isRecord, isVendored } from './off-limits';
+import { isRecord } from './off-limits';
 import { joined, type FileChange, type TreeResult } from './report';
 import type { Target } from './target';
 import { Unreadable } from './yaml/unreadable';
@@ -22,11 +22,6 @@ export interface TreeOptions extends Target {
   /** What `listFiles` gives for the folder, where the caller has it already. */
   files?: string[];
   write: boolean;
-}
-
-function matcher(globs: string[]): (path: string) => boolean {
-  const patterns = globs.map((glob) => glob.replace(/\/$/, ''));
-  return picomatch([...patterns, ...patterns.map((glob) => `${glob}/**`)], { dot: true });
 }
 
 /** Checks every file before it writes one, so that a chart is not left half converted. */
@@ -80,8 +75,8 @@ async function convert(files: FileSet, target: Target, write: boolean): Promise<
  */
 export async function convertTree(dir: string, options: TreeOptions): Promise<TreeResult> {
   const { paths: globs = [], ignore = [], to, servedBy, write } = options;
-  const isWanted = globs.length > 0 ? matcher(globs) : (path: string) => !isRecord(path);
-  const isIgnored = matcher(ignore);
+  const isWanted = globs.length > 0 ? pathMatcher(globs) : (path: string) => !isRecord(path);
+  const isIgnored = pathMatcher(ignore);
   const paths = (options.files ?? (await listFiles(dir))).filter(
     (path) => !isVendored(path) && isWanted(path) && !isIgnored(path),
   );

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { cpSync, lstatSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
@@ -11,7 +11,7 @@ function digestOf(path: string): string | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (stats?.isSymbolicLink()) return `link ${readlinkSync(path)}`;
   if (!stats?.isFile()) return undefined;
-  return `${stats.mode} ${createHash('sha1').update(readFileSync(path)).digest('hex')}`;
+  return `${stats.mode} ${hash('sha1', readFileSync(path))}`;
 }
 
 /** Records the state of a tree. With `copyTo`, also copies its files there for `restoreFiles`. */

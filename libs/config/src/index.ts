@@ -1,5 +1,6 @@
 export * from './built-in';
 export * from './load';
 export { parseConfig, type Config, type StepConfig } from './parse';
+export { pathMatcher } from './paths';
 export { jsonSchema } from './schema';
 export { suggest } from './problem';

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { refitHome } from '@refit/files';
@@ -36,10 +36,6 @@ const backupSchema = z.object({
 
 export type Backup = z.infer<typeof backupSchema>;
 
-export function digestOf(data: string): string {
-  return createHash('sha256').update(data).digest('hex');
-}
-
 function savedRelease({ name, namespace, records }: ReleasePlan): Backup['releases'][0] {
   return {
     name,
@@ -49,7 +45,7 @@ function savedRelease({ name, namespace, records }: ReleasePlan): Backup['releas
       name: revision.name,
       uid: revision.uid,
       data: revision.data,
-      repaired: digestOf(data),
+      repaired: hash('sha256', data),
     })),
   };
 }

@@ -1,2 +1,2 @@
-export { repairReleases, type Repair, type RepairOptions } from './repair';
+export { repairReleases, type Repair } from './repair';
 export { restoreReleases, type Restoration } from './restore';

@@ -22,6 +22,21 @@ export interface ReleasePlan {
   ownership: OwnershipChange[];
 }
 
+/** A release, and the numbers of its revisions that are changed. */
+export interface ReleaseSummary {
+  name: string;
+  namespace: string;
+  revisions: number[];
+}
+
+export function summaryOf({
+  name,
+  namespace,
+  records,
+}: Pick<ReleasePlan, 'name' | 'namespace' | 'records'>): ReleaseSummary {
+  return { name, namespace, revisions: records.map(({ revision }) => revision.number) };
+}
+
 export async function planRelease(
   cluster: Cluster,
   release: Release,

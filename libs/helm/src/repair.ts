@@ -4,7 +4,7 @@ import { compareMinors, messageOf, minorNumber, RefitError, type Minor } from '@
 import { saveBackup } from './backup';
 import { adviceOn, diffOf, findingsOf } from './describe';
 import { writeOwnership } from './ownership';
-import { planRelease, type ReleasePlan } from './plan';
+import { planRelease, summaryOf, type ReleasePlan, type ReleaseSummary } from './plan';
 import { findReleases, writeRevision, type Selection } from './storage';
 
 export interface RepairOptions extends Selection {
@@ -20,7 +20,7 @@ export interface Repair {
   /** The diff, without secrets. */
   text: string;
   /** Every release that was looked at, with the revisions that were, or would be, converted. */
-  releases: { name: string; namespace: string; revisions: number[] }[];
+  releases: ReleaseSummary[];
   /** What stays on a removed API, or could not be read. */
   left: string[];
   warnings: string[];
@@ -77,11 +77,7 @@ export async function repairReleases(options: RepairOptions): Promise<Repair> {
   return {
     text:
       due.flatMap(diffOf).join('\n\n') || `No stored release has anything to convert for ${to}.`,
-    releases: plans.map(({ name, namespace, records }) => ({
-      name,
-      namespace,
-      revisions: records.map(({ revision }) => revision.number),
-    })),
+    releases: plans.map(summaryOf),
     left: [...skipped, ...plans.flatMap((plan) => findingsOf(plan, 'left'))],
     warnings: [
       ...(isPast

@@ -1,12 +1,13 @@
+import { hash } from 'node:crypto';
 import { connectCluster, type Cluster } from '@refit/kube';
 import { InputError, RefitError } from '@refit/model';
-import { digestOf, loadBackup, type Backup } from './backup';
-import type { RecordChange } from './plan';
+import { loadBackup, type Backup } from './backup';
+import { summaryOf, type RecordChange, type ReleaseSummary } from './plan';
 import { readRevision, titleOf, writeRevision, type Selection } from './storage';
 
 export interface Restoration {
   /** With the revisions that were put back. Those that were as in the backup are not listed. */
-  releases: { name: string; namespace: string; revisions: number[] }[];
+  releases: ReleaseSummary[];
 }
 
 async function recordsToRestore(
@@ -25,7 +26,7 @@ async function recordsToRestore(
       );
     }
     if (revision.data === data) continue;
-    if (digestOf(revision.data) !== repaired) {
+    if (hash('sha256', revision.data) !== repaired) {
       throw new RefitError(
         `${titleOf(location)} has changed since the repair. Nothing was restored.`,
         "The backup would undo Helm's later work. Use `helm rollback` instead.",
@@ -61,11 +62,5 @@ export async function restoreReleases(
   for (const { revision, data } of plans.flatMap(({ records }) => records)) {
     await writeRevision(cluster, revision, data);
   }
-  return {
-    releases: plans.map(({ name, namespace, records }) => ({
-      name,
-      namespace,
-      revisions: records.map(({ revision }) => revision.number),
-    })),
-  };
+  return { releases: plans.map(summaryOf) };
 }

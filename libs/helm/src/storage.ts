@@ -48,12 +48,8 @@ export function titleOf({ resource, namespace, name }: Location): string {
   return `${resource === 'secrets' ? 'Secret' : 'ConfigMap'} ${namespace}/${name}`;
 }
 
-function pathOf({
-  resource,
-  namespace,
-  name,
-}: Omit<Partial<Location>, 'resource'> & Pick<Location, 'resource'>): string {
-  return resourcePath({ apiVersion: 'v1', plural: resource, namespace, name });
+function pathOf({ resource, ...rest }: Pick<Location, 'resource'> & Partial<Location>): string {
+  return resourcePath({ ...rest, apiVersion: 'v1', plural: resource });
 }
 
 async function releasesIn(

@@ -51,7 +51,7 @@ export async function proposeConfig(
   const settings = await draftSettings(project);
   const text = items
     ? render([...settings, CHECKLIST_GUIDE], stepsFromChecklist(items, project))
-    : render(settings, await suggestSteps(project));
+    : render(settings, suggestSteps(project));
   const { steps } = parseConfig(text, 'the new refit.yaml');
   return { text, steps: [...steps].map(([id, step]) => ({ id, manual: Boolean(step.manual) })) };
 }

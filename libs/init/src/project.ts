@@ -1,9 +1,8 @@
-import { lstat, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Catalog } from '@refit/catalog';
 import { listFiles } from '@refit/files';
 import { NO_PIN_SETTINGS, shiftMinor } from '@refit/model';
 import { planPins, scanRepository, type FoundPin, type Scan } from '@refit/pins';
+import { readSmallFile } from '@refit/plan';
 
 const REQUIRED_MODULE = /(?<=^(?:require)?[ \t]*)\S+(?= v\d)/gm;
 
@@ -35,12 +34,6 @@ function contextOf(lines: string[], lineNumber: number): string {
   return context.join('\n');
 }
 
-/** A file's text, or nothing where it is missing or is a link. */
-export async function textOf(dir: string, path: string): Promise<string> {
-  const stats = await lstat(join(dir, path)).catch(() => undefined);
-  return stats?.isFile() ? readFile(join(dir, path), 'utf8') : '';
-}
-
 /** The files that the next upgrade would edit. Where there can be none yet, all that have pins. */
 async function editedFiles(dir: string, catalog: Catalog, scan: Scan): Promise<Set<string>> {
   const to = scan.present && shiftMinor(scan.present, 1);
@@ -56,7 +49,7 @@ export async function inspectProject(dir: string, catalog: Catalog): Promise<Pro
   const scan = await scanRepository(dir, { catalog, settings: NO_PIN_SETTINGS });
   const lines = new Map<string, string[]>();
   for (const path of new Set(scan.pins.map((pin) => pin.path))) {
-    lines.set(path, (await textOf(dir, path)).split('\n'));
+    lines.set(path, readSmallFile(dir, path).split('\n'));
   }
   const edited = await editedFiles(dir, catalog, scan);
   const pins = scan.pins.map((pin) => ({
@@ -64,6 +57,6 @@ export async function inspectProject(dir: string, catalog: Catalog): Promise<Pro
     context: contextOf(lines.get(pin.path) ?? [], pin.line),
     moves: edited.has(pin.path),
   }));
-  const goModules = (await textOf(dir, 'go.mod')).match(REQUIRED_MODULE) ?? [];
+  const goModules = readSmallFile(dir, 'go.mod').match(REQUIRED_MODULE) ?? [];
   return { ...scan, dir, files, pins, goModules };
 }

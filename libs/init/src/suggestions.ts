@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
-import { idOf } from './titles';
+import { readSmallFile } from '@refit/plan';
 import type { StepDraft } from './draft';
-import { textOf, type Project } from './project';
+import type { Project } from './project';
+import { idOf } from './titles';
 
 const REMOTE_STATE = /^[ \t]*(?:backend "(?!local")|cloud \{)/m;
 
-async function goTests({ dir, pins }: Project): Promise<StepDraft[]> {
+function goTests({ dir, pins }: Project): StepDraft[] {
   if (!pins.some(({ kind }) => kind === 'client-go')) return [];
-  const hasTarget = /^test *:(?!=)/m.test(await textOf(dir, 'Makefile'));
+  const hasTarget = /^test *:(?!=)/m.test(readSmallFile(dir, 'Makefile'));
   return [
     {
       id: 'client-go',
@@ -18,13 +19,12 @@ async function goTests({ dir, pins }: Project): Promise<StepDraft[]> {
 }
 
 /** A Terraform folder with pins and remote state stands for a live cluster. */
-async function clusters({ dir, files, pins }: Project): Promise<StepDraft[]> {
+function clusters({ dir, files, pins }: Project): StepDraft[] {
   const pinned = pins.filter(({ kind }) => kind === 'terraform');
   const steps: StepDraft[] = [];
   for (const folder of new Set(pinned.map(({ path }) => posix.dirname(path)))) {
     const sources = files.filter((it) => posix.dirname(it) === folder && /\.(tf|tofu)$/.test(it));
-    const texts = await Promise.all(sources.map((path) => textOf(dir, path)));
-    if (!texts.some((text) => REMOTE_STATE.test(text))) continue;
+    if (!sources.some((path) => REMOTE_STATE.test(readSmallFile(dir, path)))) continue;
     steps.push({
       id: idOf(
         `cluster ${posix.basename(folder)}`,
@@ -38,6 +38,6 @@ async function clusters({ dir, files, pins }: Project): Promise<StepDraft[]> {
 }
 
 /** Steps that the repository seems to call for. They run commands, so all are commented out. */
-export async function suggestSteps(project: Project): Promise<StepDraft[]> {
-  return [...(await goTests(project)), ...(await clusters(project))];
+export function suggestSteps(project: Project): StepDraft[] {
+  return [...goTests(project), ...clusters(project)];
 }

@@ -1,13 +1,13 @@
 import type { Catalog } from '@refit/catalog';
 import { BUILT_IN_STEPS, defaultNeeds, isBuiltIn, type Config } from '@refit/config';
-import { compareMinors } from '@refit/model';
+import { compareMinors, needsFirst } from '@refit/model';
 import type { Action, Minor, Move, PinPlan, Plan, Step } from '@refit/model';
 import { wordingOf, type Wording } from './built-in';
 import { claimMoves, type Claims } from './claims';
 import { controllerGenMoves } from './controller-gen';
 import type { Facts } from './facts';
 import { configurationNotes, skippedMinorNotes, unpublishedLine } from './notes';
-import { inOrder, orderAroundClusters, orderBeforeApiDocs, orderBeforeConditions } from './order';
+import { orderAroundClusters, orderBeforeApiDocs, orderBeforeConditions } from './order';
 import { addBeforeRemoving } from './overlap';
 import { oneMinorAtATime } from './stages';
 import { configureStep, filesOf, hasWork, type Draft } from './step';
@@ -105,7 +105,7 @@ export function assemblePlan(input: PlanInput): Plan {
     from: pins.from,
     to: pins.to,
     window: pins.window,
-    steps: inOrder(steps),
+    steps: needsFirst(steps, (step, other) => step.needs.includes(other.id)),
     unsure: [...pins.unsure, ...claims.unpublished.map(unpublishedLine), ...facts.unconverted],
     notes: [
       ...pins.notes,

@@ -1,25 +1,11 @@
-import { posix } from 'node:path';
-import type { Config, StepConfig } from '@refit/config';
+import { pathMatcher, type Config, type StepConfig } from '@refit/config';
 import type { Move } from '@refit/model';
-import picomatch from 'picomatch';
 
 /** Which step takes each pin. */
 export interface Claims {
   byStep: Map<string, Move[]>;
   /** Published twins of `dev_` keys, where no `publish` step is configured. */
   unpublished: Move[];
-}
-
-/** A folder stands for all that is in it, and `!glob` leaves files out. */
-export function pathMatcher(globs: string[]): (path: string) => boolean {
-  function spread(glob: string): string[] {
-    const plain = posix.normalize(glob.replace(/^!/, '')).replace(/\/$/, '');
-    return plain === '.' ? ['**'] : [plain, `${plain}/**`];
-  }
-  const wanted = globs.filter((glob) => !glob.startsWith('!')).flatMap(spread);
-  const ignore = globs.filter((glob) => glob.startsWith('!')).flatMap(spread);
-  const matches = picomatch(wanted, { dot: true, ignore });
-  return (path) => matches(path);
 }
 
 /** For `removed-apis`, `paths` say where to convert. A `terraform` folder brings its own pins. */

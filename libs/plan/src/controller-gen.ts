@@ -1,5 +1,5 @@
 import type { Release } from '@refit/catalog';
-import type { Move } from '@refit/model';
+import { directiveOf, type Move } from '@refit/model';
 import lt from 'semver/functions/lt';
 import { readSmallFile } from './small-file';
 
@@ -18,7 +18,7 @@ export function findControllerGen(dir: string, files: string[]): GeneratorPin[] 
       const lines = /controller.(tools|gen)/i.test(text) ? text.split('\n') : [];
       return lines.flatMap((content, index) => {
         const from = INSTALLED_VERSION.exec(content)?.[1];
-        const isIgnored = /refit:\s*ignore/i.test(`${lines[index - 1]}${content}`);
+        const isIgnored = directiveOf(content, lines[index - 1]) === 'ignore';
         return from && !isIgnored ? [{ path, line: index + 1, from }] : [];
       });
     });

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { pathMatcher } from '@refit/config';
 import { minorNumber, type PinPlan } from '@refit/model';
-import { pathMatcher } from './claims';
 import { findControllerGen, type GeneratorPin } from './controller-gen';
 import { findConversions, type Conversions, type Known } from './conversions';
 import { chooseGenerators, type Generators } from './generators';

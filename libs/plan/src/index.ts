@@ -1,3 +1,3 @@
 export * from './promotion';
 export * from './upgrade';
-export { pathMatcher } from './claims';
+export { readSmallFile } from './small-file';

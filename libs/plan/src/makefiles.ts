@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
+import { pathMatcher } from '@refit/config';
 import { readSmallFile } from './small-file';
 
 const MAKEFILE = /(^|\/)(GNUmakefile|[Mm]akefile)$/;
@@ -28,14 +28,11 @@ function includedBy(line: string, dir: string, files: string[]): string[] {
   return (words?.match(/\S+/g) ?? []).flatMap((word) => {
     const literal = word.replace(/^.*[)}]\/?/, '');
     if (!/\w/.test(literal)) return [];
-    const near = files.filter(matcher(posix.join(dir, literal)));
-    return near.length > 0 || literal === word ? near : files.filter(matcher(`**/${literal}`));
+    const near = files.filter(pathMatcher([posix.join(dir, literal)]));
+    return near.length > 0 || literal === word
+      ? near
+      : files.filter(pathMatcher([`**/${literal}`]));
   });
-}
-
-function matcher(glob: string): (path: string) => boolean {
-  const matches = picomatch(glob, { dot: true });
-  return (path) => matches(path);
 }
 
 function rulesIn(lines: string[], dir: string): MakeTarget[] {

@@ -1,19 +1,6 @@
+import { pathMatcher } from '@refit/config';
 import type { Step } from '@refit/model';
-import { pathMatcher } from './claims';
 import { isClusterPin } from './stages';
-
-/** Each step after those that it needs, and otherwise in the order given. */
-export function inOrder(steps: Step[]): Step[] {
-  const byId = new Map(steps.map((step) => [step.id, step]));
-  const ordered = new Set<Step>();
-  function visit(step: Step | undefined): void {
-    if (!step || ordered.has(step)) return;
-    for (const need of step.needs) visit(byId.get(need));
-    ordered.add(step);
-  }
-  steps.forEach(visit);
-  return [...ordered];
-}
 
 /** The ids of a step and of every step that it waits for, however indirectly. */
 function withAllNeeds(id: string, steps: Step[]): Set<string> {

@@ -143,6 +143,8 @@ describe("a makefile's controller-gen", () => {
     ['CONTROLLER_TOOLS_VERSION ?= v0.16.1', []],
     ['CONTROLLER_TOOLS_VERSION ?= v0.14.1-0.20240101000000-0123456789ab', []],
     ['CONTROLLER_TOOLS_VERSION ?= v0.14.0 # refit: ignore', []],
+    ['# refit: ignore\nCONTROLLER_TOOLS_VERSION ?= v0.14.0', []],
+    ['OLD = 1.21 # refit: ignore\nCONTROLLER_TOOLS_VERSION ?= v0.14.0', ['v0.14.0 v0.15.0']],
     ['# CONTROLLER_TOOLS_VERSION ?= v0.14.0', []],
   ])('in %j follows client-go, never backwards', async (line, expected) => {
     expect(await movesFor(`${line}\n${generate}`)).toEqual(expected);

@@ -1,2 +1,2 @@
 export { migrateStorage, type StorageMigration } from './live/migrate';
-export { promote, type PromoteOptions, type PromotionResult } from './promote';
+export { promote, type PromotionResult } from './promote';

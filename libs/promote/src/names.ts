@@ -1,12 +1,10 @@
+import escapeRegExp from 'escape-string-regexp';
+
 /** What is promoted, with each group under its full name. */
 export interface Subject {
   groups: string[];
   from: string;
   to: string;
-}
-
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
 /** Matches a version on its own or between punctuation: `v1` in `foo-v1`, but not in `v1beta1`. */
@@ -38,4 +36,8 @@ export function groupsNamed(name: string, known: string[]): string[] {
   const wanted = name.trim().toLowerCase();
   if (known.includes(wanted)) return [wanted];
   return [...new Set(known.filter((group) => group.startsWith(`${wanted}.`)))];
+}
+
+export function statusMismatch(version: string, other: string): string {
+  return `${version} and ${other} differ in having a status subresource, so a status written through one can be lost through the other.`;
 }

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { Promotion, Unsure } from '@refit/model';
 import pLimit from 'p-limit';
-import { revise, type Mark } from './edits';
+import { revise, type Mark } from './marks';
 import { copyPackages, packageHolding } from './go/copies';
 import { gofmt } from './go/format';
 import { moduleOf, seesWorkingCopy, type GoModule } from './go/modules';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { runTwice } from '@refit/commands';
-import type { CommandResult, Outcome, Promotion, Unsure } from '@refit/model';
+import { byPlace, type CommandResult, type Outcome, type Promotion } from '@refit/model';
 import { buildsOf, generatorsOf, vendoringOf, type ProjectCommand } from './commands';
 import { planChanges, type PromotionPlan } from './plan';
 import { readSources, writeChanges, type Sources } from './sources';
@@ -20,11 +20,6 @@ export interface PromotionResult {
   /** What Refit itself changes or adds. The generators may change more. */
   files: string[];
   outcome: Outcome;
-}
-
-function inOrder(left: Unsure[]): Unsure[] {
-  const distinct = new Map(left.map((each) => [JSON.stringify(each), each]));
-  return [...distinct.values()].sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line);
 }
 
 async function generateAndBuild(
@@ -74,6 +69,6 @@ export async function promote(
     groups: plan.subject.groups,
     packages: plan.packages,
     files: plan.changes.map(({ path }) => path).sort(),
-    outcome: { ...ran, moved: [], left: inOrder(plan.left), notes: [...ran.notes, ...plan.notes] },
+    outcome: { ...ran, moved: [], left: byPlace(plan.left), notes: [...ran.notes, ...plan.notes] },
   };
 }

@@ -3,10 +3,9 @@ import { existsSync, lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { listFiles, writeWhole } from '@refit/files';
-import { InputError, messageOf, RefitError, type Unsure } from '@refit/model';
+import { InputError, isVendored, messageOf, RefitError, type Unsure } from '@refit/model';
 
 const MAX_FILE_MIB = 16;
-const FOREIGN = /(?:^|\/)(?:vendor|node_modules|third_party)\//;
 const BOM = '\uFEFF';
 
 /** A project's own files. */
@@ -42,7 +41,7 @@ export function readText(file: string): string | undefined {
 export async function readSources(dir: string): Promise<Sources> {
   const sources: Sources = { dir, paths: [], texts: new Map(), unread: [] };
   for (const path of await listFiles(dir)) {
-    if (FOREIGN.test(path)) continue;
+    if (isVendored(path)) continue;
     const stats = lstatSync(join(dir, path), { throwIfNoEntry: false });
     if (!stats?.isFile()) continue;
     sources.paths.push(path);

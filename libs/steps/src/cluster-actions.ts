@@ -1,5 +1,6 @@
+import { hash } from 'node:crypto';
 import { messageOf, type Action } from '@refit/model';
-import { digestOf, type PreparedAction } from './prepared';
+import type { PreparedAction } from './prepared';
 import type { Shell } from './shell';
 
 interface Report {
@@ -20,7 +21,7 @@ function describe({ text, left = [], warnings, backup }: Report): string {
 async function prepareWork(command: string, work: Work, shell: Shell): Promise<PreparedAction> {
   const planned = await work(false);
   return {
-    preview: { text: describe(planned), digest: digestOf(planned.text) },
+    preview: { text: describe(planned), digest: hash('sha256', planned.text) },
     async perform() {
       const result = await work(true).then(
         (done) => ({ ok: true, output: describe(done) }),

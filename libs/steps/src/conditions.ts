@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { environmentFor } from '@refit/commands';
+import { pathMatcher } from '@refit/config';
 import type { CommandResult, Step } from '@refit/model';
-import { pathMatcher } from '@refit/plan';
 import picomatch from 'picomatch';
 import { withShell, type Context } from './shell';
 

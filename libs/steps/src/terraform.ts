@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readdir, readFile, realpath } from 'node:fs/promises';
 import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
@@ -5,7 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { environmentFor } from '@refit/commands';
 import { RefitError } from '@refit/model';
 import which from 'which';
-import { digestOf, type PreparedAction } from './prepared';
+import type { PreparedAction } from './prepared';
 import type { Shell } from './shell';
 
 const QUIET = ['-input=false', '-no-color'];
@@ -122,7 +123,7 @@ export async function prepareTerraform(dir: string, shell: Shell): Promise<Prepa
   return {
     preview: {
       text: shown.join('').trim(),
-      digest: digestOf(describeChanges(plan).replaceAll(tree, '.')),
+      digest: hash('sha256', describeChanges(plan).replaceAll(tree, '.')),
     },
     perform: () => shell.run('after', [program, 'apply', ...QUIET, planFile], options),
   };

@@ -1,10 +1,10 @@
 import { titleOf } from '../object';
-import { unsureOf, type FileChange, type TreeResult } from '../report';
+import { changesOf, unsureOf, type TreeResult } from '../report';
 import { hasLostVersions, type Target } from '../target';
 import { termsOf } from '../template/expression';
 import { convertedOf } from '../text';
 import type { Note } from '../yaml/editor';
-import { NeedsPerson, spliced, type Splice } from '../yaml/source';
+import { NeedsPerson, type Splice } from '../yaml/source';
 import type { Chart } from './chart';
 import { rewriteOf, versionOf, type Rewrite } from './rewrite';
 import { refused, type Site } from './site';
@@ -70,14 +70,6 @@ function splicesOf(site: Planned, all: Planned[], chart: Chart, limits: Limits):
     return !isShared || other.rewrite?.atOrigin?.version.text === atOrigin.version.text;
   });
   return isAgreed ? [...atOrigin.body, atOrigin.version] : inPlace;
-}
-
-function changesOf(splices: Splice[]): FileChange[] {
-  const sources = new Map(splices.map(({ source }) => [source.path, source]));
-  return [...sources].map(([path, source]) => {
-    const own = splices.filter((splice) => splice.source.path === path);
-    return { path, before: source.text, after: spliced(source, own) };
-  });
 }
 
 function switchesOf({ view: { template }, manifest }: Site, chart: Chart): string[][] {

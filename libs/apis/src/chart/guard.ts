@@ -1,8 +1,8 @@
-import type { Minor } from '@refit/model';
+import type { Minor, Span } from '@refit/model';
 import { NEW_ELSE } from '../template/fallback';
 import { rootAt } from '../template/root';
 import { terminatorOf, type Branch, type Template } from '../template/syntax';
-import { inOrder, NeedsPerson, spliced, type Range, type Splice } from '../yaml/source';
+import { inOrder, NeedsPerson, spliced, type Splice } from '../yaml/source';
 
 /** Tests the version, not `APIVersions.Has`, which `helm template` answers without a cluster. */
 function conditionAt(template: Template, offset: number, since: Minor): string {
@@ -24,7 +24,7 @@ export function addBranch(
   return { source, start, end: code.start, text: opener + spliced(source, [edit], taken) + next };
 }
 
-interface Hunk extends Range {
+interface Hunk extends Span {
   splices: Splice[];
 }
 
@@ -100,7 +100,7 @@ export function guarded(template: Template, splices: Splice[], since: Minor): Sp
 }
 
 /** Makes a test for a removed API pass also where its successor is served. */
-export function widened(template: Template, test: Range, since: Minor): Splice {
+export function widened(template: Template, test: Span, since: Minor): Splice {
   const { source } = template;
   const old = source.text.slice(test.start, test.end);
   const text = `or (${old}) (${conditionAt(template, test.start, since)})`;

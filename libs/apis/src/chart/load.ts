@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import type { Minor } from '@refit/model';
 import { readBytes, sourceOf } from '../read';
-import { lostKinds } from '../target';
+import { lostKinds, PRERELEASE } from '../target';
 import type { Source } from '../yaml/source';
 
 /** A chart's files, unparsed. */
@@ -37,7 +37,7 @@ function sourcesOf(files: [string, Buffer][]): Source[] {
 /** A version is written whole, or put together from a group and a value. */
 function mayBeDue(texts: string[], to: Minor): boolean {
   const lost = [...lostKinds(to).keys()];
-  const prereleases = texts.filter((text) => /v\d(?:alpha|beta)\d/.test(text));
+  const prereleases = texts.filter((text) => PRERELEASE.test(text));
   if (prereleases.some((text) => lost.some((api) => text.includes(api)))) return true;
   return prereleases.length > 0 && texts.some((text) => /apiVersion:.*\/(?:\{\{|%s)/.test(text));
 }

@@ -1,7 +1,8 @@
+import type { Span } from '@refit/model';
 import { conversionOf } from '../conversions';
 import { attempt, manifestsIn, titleOf, type Attempt } from '../object';
 import { mayGrantExtensions, staleRules } from '../rules';
-import { hasLostVersions, isListed, type Target } from '../target';
+import { hasLostVersions, isListed, PRERELEASE, type Target } from '../target';
 import { isDefinition, type Part, type Template } from '../template/syntax';
 import { readingsOf } from '../template/readings';
 import { View } from '../template/view';
@@ -9,7 +10,7 @@ import type { Note } from '../yaml/editor';
 import { UNKNOWN } from '../yaml/markup';
 import type { Node } from '../yaml/node';
 import { Unreadable } from '../yaml/unreadable';
-import { NeedsPerson, type Range } from '../yaml/source';
+import { NeedsPerson } from '../yaml/source';
 import type { Chart } from './chart';
 import { reconciled, refused, type Site } from './site';
 
@@ -21,7 +22,6 @@ export interface Survey {
   undecided: Note[];
 }
 
-const PRERELEASE = /v\d(?:alpha|beta)\d/;
 const OPEN_VERSION = /apiVersion.*\{\{/;
 const VERSION_LINE = /^[ -]*["']?apiVersion["']?\s*:.*/gm;
 const KEY = /^[ -]*(\w+):/gm;
@@ -29,7 +29,7 @@ const HEADER_KEYS = ['apiVersion', 'kind', 'metadata'];
 const KIND_LINE = /^[ -]*["']?kind["']?\s*:\s*["']?(\w*)/gm;
 
 /** Rules out most documents without parsing them. */
-function mayMatter(view: View, range: Range): boolean {
+function mayMatter(view: View, range: Span): boolean {
   const visible = view.visible(range);
   function written(match: RegExpExecArray): string {
     const start = range.start + match.index;
@@ -111,7 +111,7 @@ export class Surveyor {
     }
   }
 
-  private noteUnreadable(view: View, range: Range, { offset }: Unreadable): void {
+  private noteUnreadable(view: View, range: Span, { offset }: Unreadable): void {
     const reason = 'Refit cannot read this template as YAML. Check its API by hand.';
     const isSuspect = PRERELEASE.test(view.visible(range));
     (isSuspect ? this.survey.left : this.survey.undecided).push({
@@ -120,7 +120,7 @@ export class Surveyor {
     });
   }
 
-  private visitDocument(whole: View, range: Range): void {
+  private visitDocument(whole: View, range: Span): void {
     const choices = readingsOf(whole, range).map(({ view, root }) => ({
       view,
       sites: this.sitesIn(view, root),

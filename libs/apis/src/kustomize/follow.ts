@@ -1,14 +1,15 @@
 import { attempt, manifestsIn, swap } from '../object';
-import { unsureOf, type TreeResult } from '../report';
-import { routeOf, type Target } from '../target';
+import { changesOf, unsureOf, type TreeResult } from '../report';
+import { PRERELEASE, routeOf, type Target } from '../target';
 import { Editor, type Note } from '../yaml/editor';
 import type { Node } from '../yaml/node';
 import { parseDocument, parseStream } from '../yaml/parse';
-import { spliced, type Source, type Splice } from '../yaml/source';
+import type { Source, Splice } from '../yaml/source';
 import { followOperations, movedKeyIn, movedKeyNote } from './json-patch';
 import type { Kustomization, Patch, Pick } from './kustomization';
 import { fateOf, selectorOf, type Fate } from './selection';
 
+const OLD_BACKEND = /service(?:Name|Port)/;
 const MIXED =
   'This picks objects of which only some were converted. Split it, or convert the rest.';
 const STRANDED =
@@ -27,11 +28,7 @@ export class Follower {
   ) {}
 
   get result(): Partial<TreeResult> {
-    const splices = [...this.splices, ...this.edit.splices];
-    const files = [...new Set(splices.map(({ source }) => source))].map((source) => {
-      const own = splices.filter((splice) => splice.source === source);
-      return { path: source.path, before: source.text, after: spliced(source, own) };
-    });
+    const files = changesOf([...this.splices, ...this.edit.splices]);
     return { files, left: this.left.map(unsureOf) };
   }
 
@@ -111,7 +108,7 @@ export class Follower {
       const body = parseDocument(source, { start: source.lineEnd(start), end });
       return body ? [body] : [];
     }
-    if (/v\d(?:alpha|beta)\d|service(?:Name|Port)/.test(inline.text ?? '')) {
+    if ([PRERELEASE, OLD_BACKEND].some((sign) => sign.test(inline.text ?? ''))) {
       const reason = 'Refit edits an inline patch only in a | block. Check this one by hand.';
       this.left.push({ at: inline, reason });
     }

@@ -1,7 +1,6 @@
-import type { Minor } from '@refit/model';
+import type { Minor, Span } from '@refit/model';
 import { UNKNOWN } from '../yaml/markup';
 import type { Node } from '../yaml/node';
-import type { Range } from '../yaml/source';
 import { termsOf, type Expression } from './expression';
 import { FUNCTIONS } from './functions';
 import { isDefinition, type Block, type Branch, type Part, type Template } from './syntax';
@@ -89,13 +88,13 @@ export class Evaluator {
   }
 
   /** The text that a range of the template comes to. */
-  render(template: Template, range: Range): Value {
+  render(template: Template, range: Span): Value {
     const { parts } = template.branchesAt(range.start).at(-1) ?? template;
     const inside = parts.filter(({ start, end }) => end > range.start && start < range.end);
     return concatenated(inside.map((part) => this.renderPart(template, part, range)));
   }
 
-  private renderPart(template: Template, part: Part, range: Range): Value {
+  private renderPart(template: Template, part: Part, range: Span): Value {
     if (part.type === 'output') return this.evaluate(template, part.expression);
     if (part.type === 'block') return this.renderBlock(template, part);
     if (part.type !== 'text') return { data: '' };
@@ -192,7 +191,7 @@ export class Evaluator {
   }
 }
 
-function unquoted({ source, start, end }: Node): Range {
+function unquoted({ source, start, end }: Node): Span {
   return /["']/.test(source.text.charAt(start))
     ? { start: start + 1, end: end - 1 }
     : { start, end };

@@ -1,7 +1,7 @@
-import type { Range } from '../yaml/source';
+import type { Span } from '@refit/model';
 
 /** A pipeline is held as nested calls: `a | f b` is `f b a`. */
-export type Expression = Range &
+export type Expression = Span &
   (
     | { type: 'literal'; value: string | number | boolean | null }
     /** `.a.b` starts at `.`, and `$x.a` at `$x`. */
@@ -10,7 +10,7 @@ export type Expression = Range &
     | { type: 'opaque' }
   );
 
-interface Token extends Range {
+interface Token extends Span {
   text: string;
 }
 
@@ -65,7 +65,7 @@ function readPipeline(tokens: Token[]): Expression {
 }
 
 /** Reads the code at `range`. What it does not understand is `opaque`. */
-export function parseExpression(text: string, range: Range): Expression {
+export function parseExpression(text: string, range: Span): Expression {
   const tokens = Array.from(text.slice(range.start, range.end).matchAll(TOKEN), (match) => {
     const start = range.start + match.index;
     return { text: match[0], start, end: start + match[0].length };

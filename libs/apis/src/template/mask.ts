@@ -1,4 +1,4 @@
-import type { Range } from '../yaml/source';
+import type { Span } from '@refit/model';
 import type { Expression } from './expression';
 import {
   isDefinition,
@@ -10,7 +10,7 @@ import {
 } from './syntax';
 
 /** Whole lines that the mask leaves out. */
-export interface Hole extends Range {
+export interface Hole extends Span {
   /** The column at which its lines come out. */
   indent: number;
   /** What writes them; absent for text that cannot be read as YAML. */
@@ -32,7 +32,7 @@ const DROPPED = /^ ?x*\s*$/;
 export class Mask {
   readonly holes: Hole[] = [];
   /** The ranges that placeholders stand for. */
-  readonly placeholders: Range[] = [];
+  readonly placeholders: Span[] = [];
   text: string;
 
   constructor(
@@ -110,12 +110,12 @@ export class Mask {
     this.writeHole(branch, { indent, hidden: true });
   }
 
-  private writePlaceholder({ start, end }: Range): void {
+  private writePlaceholder({ start, end }: Span): void {
     this.placeholders.push({ start, end });
     this.text += PLACEHOLDER.repeat(end - start);
   }
 
-  private writeHole({ start, end }: Range, hole: Omit<Hole, keyof Range>): void {
+  private writeHole({ start, end }: Span, hole: Omit<Hole, keyof Span>): void {
     this.holes.push({ start, end, ...hole });
     this.text += this.blank({ start, end });
   }
@@ -141,21 +141,21 @@ export class Mask {
     return part.type === 'assignment' || part.type === 'comment';
   }
 
-  private startsLine({ start }: Range): boolean {
+  private startsLine({ start }: Span): boolean {
     return this.text.slice(this.template.source.lineStart(start), start).trim() === '';
   }
 
-  private endsLine({ end }: Range): boolean {
+  private endsLine({ end }: Span): boolean {
     const { source } = this.template;
     const rest = source.text.slice(end, source.lineEnd(end));
     return /^\s*(?:$|#|\{\{-?\s*(?:end|else|\/\*))/.test(rest);
   }
 
-  private slice({ start, end }: Range): string {
+  private slice({ start, end }: Span): string {
     return this.template.source.text.slice(start, end);
   }
 
-  private blank(range: Range): string {
+  private blank(range: Span): string {
     return this.slice(range).replace(/[^\r\n]/g, ' ');
   }
 }

@@ -1,6 +1,6 @@
+import type { Span } from '@refit/model';
 import type { Node } from '../yaml/node';
 import { Unreadable } from '../yaml/unreadable';
-import type { Range } from '../yaml/source';
 import type { Branch } from './syntax';
 import type { View } from './view';
 
@@ -33,7 +33,7 @@ function alternativeHeaders(view: View, root: Node): Branch[][] {
  * A document is read once, with all its branches side by side. Only where they do not fit together
  * as one object is it read once for each of them.
  */
-export function readingsOf(view: View, range: Range, splits = 0): Reading[] {
+export function readingsOf(view: View, range: Span, splits = 0): Reading[] {
   function readEach(alternatives: Branch[][]): Reading[] {
     return alternatives.flatMap((shown) => {
       const hidden = alternatives.flat().filter((branch) => !shown.includes(branch));

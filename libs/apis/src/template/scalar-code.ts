@@ -1,15 +1,16 @@
-import { NeedsPerson, type Range } from '../yaml/source';
+import type { Span } from '@refit/model';
+import { NeedsPerson } from '../yaml/source';
 import type { Evaluator } from './evaluator';
 import type { Part, Template } from './syntax';
 
 const QUOTING = /\s*\|\s*s?quote$|^s?quote\s+/;
 
-function slice({ source }: Template, { start, end }: Range): string {
+function slice({ source }: Template, { start, end }: Span): string {
   return source.text.slice(start, end);
 }
 
 /** The parts that write a range, blank text aside. */
-function partsIn(template: Template, range: Range): Part[] {
+function partsIn(template: Template, range: Span): Part[] {
   const { parts } = template.branchesAt(range.start).at(-1) ?? template;
   return parts
     .filter(({ start, end }) => start < range.end && end > range.start)
@@ -21,14 +22,14 @@ function partsIn(template: Template, range: Range): Part[] {
     .filter((part) => slice(template, part).trim() !== '');
 }
 
-function unknowable({ source }: Template, { start }: Range): NeedsPerson {
+function unknowable({ source }: Template, { start }: Span): NeedsPerson {
   const reason =
     'The conversion depends on what this comes to, which Refit cannot tell. Convert it by hand.';
   return new NeedsPerson({ source, start }, reason);
 }
 
 /** Code that gives a scalar's value as an argument. One action must write all of it, quotes aside. */
-export function operandOf(template: Template, scalar: Range): string {
+export function operandOf(template: Template, scalar: Span): string {
   const parts = partsIn(template, scalar).filter((part) => !/^["']$/.test(slice(template, part)));
   const [output] = parts;
   if (output?.type !== 'output' || parts.length > 1) throw unknowable(template, scalar);
@@ -46,7 +47,7 @@ export class TypedKey {
     private readonly keys: { number: string; text: string },
   ) {}
 
-  of(scalar: Range): string {
+  of(scalar: Span): string {
     const { template, keys } = this;
     const parts = partsIn(template, scalar);
     const [only] = parts.length === 1 ? parts : [];

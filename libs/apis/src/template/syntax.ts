@@ -1,17 +1,18 @@
+import type { Span } from '@refit/model';
 import { Unreadable } from '../yaml/unreadable';
-import type { Range, Source } from '../yaml/source';
+import type { Source } from '../yaml/source';
 import { parseExpression, type Expression } from './expression';
 
 /** What stands between `{{` and `}}`, with them. */
-export interface Action extends Range {
+export interface Action extends Span {
   trimsLeft: boolean;
   trimsRight: boolean;
   /** Without the braces, the trim marks and the spaces next to them. */
-  code: Range;
+  code: Span;
 }
 
 /** One arm of a block. Its range is its body. */
-export interface Branch extends Range {
+export interface Branch extends Span {
   keyword: string;
   opener: Action;
   /** Absent for a plain `else`. For `define`, the name. */
@@ -23,7 +24,7 @@ export interface Branch extends Range {
 }
 
 /** From `if`, `with`, `range` or `define` to its `end`. */
-export interface Block extends Range {
+export interface Block extends Span {
   type: 'block';
   branches: Branch[];
   closer: Action;
@@ -42,7 +43,7 @@ export interface Assignment extends Action {
 }
 
 export type Part =
-  (Range & { type: 'text' }) | (Action & { type: 'comment' }) | Output | Assignment | Block;
+  (Span & { type: 'text' }) | (Action & { type: 'comment' }) | Output | Assignment | Block;
 
 const MAX_DEPTH = 100;
 const ACTION =
@@ -100,7 +101,7 @@ export class Template {
   }
 
   /** Whether each block that the range touches lies wholly in it, or has one branch around it. */
-  isBalanced({ start, end }: Range): boolean {
+  isBalanced({ start, end }: Span): boolean {
     return this.blocks.every(
       (block) =>
         block.end <= start ||
@@ -155,7 +156,7 @@ export class Template {
     return action.end;
   }
 
-  private enter(block: Block, keyword: string, opener: Action, code?: Range): void {
+  private enter(block: Block, keyword: string, opener: Action, code?: Span): void {
     const condition = code && parseExpression(this.source.text, code);
     const head = this.source.text.slice(opener.code.start, code?.start ?? opener.code.start);
     const binds = /(\$\w*)\s*:=$/.exec(head)?.[1];

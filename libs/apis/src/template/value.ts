@@ -1,9 +1,9 @@
+import type { Span } from '@refit/model';
 import { UNKNOWN } from '../yaml/markup';
-import type { Range } from '../yaml/source';
 import type { Template } from './syntax';
 
 /** Where a piece of text is written: in a template, or else in the chart's values. */
-export interface Origin extends Range {
+export interface Origin extends Span {
   template?: Template;
 }
 

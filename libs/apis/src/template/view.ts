@@ -1,10 +1,11 @@
+import type { Span } from '@refit/model';
 import { parse } from 'yaml';
 import { UNKNOWN, type Markup } from '../yaml/markup';
 import type { Field, Node } from '../yaml/node';
 import { documentRanges, parseDocument } from '../yaml/parse';
 import { Unreadable } from '../yaml/unreadable';
 import type { Entries } from '../yaml/render';
-import { NeedsPerson, Source, type Range, type Splice } from '../yaml/source';
+import { NeedsPerson, Source, type Splice } from '../yaml/source';
 import { includedName, type Evaluator } from './evaluator';
 import type { Expression } from './expression';
 import { Fallback } from './fallback';
@@ -31,7 +32,7 @@ function onlyIf(condition: string, lines: string): string {
   return `${margin}{{- if ${condition} }}\n${lines}\n${margin}{{- end }}`;
 }
 
-function holds(outer: Range, offset: number): boolean {
+function holds(outer: Span, offset: number): boolean {
   return outer.start <= offset && offset < outer.end;
 }
 
@@ -59,12 +60,12 @@ export class View implements Markup {
     );
   }
 
-  get documents(): Range[] {
+  get documents(): Span[] {
     return documentRanges(this.mask.text);
   }
 
   /** The YAML of a range, without what is hidden. */
-  visible({ start, end }: Range): string {
+  visible({ start, end }: Span): string {
     return this.mask.text.slice(start, end);
   }
 
@@ -77,7 +78,7 @@ export class View implements Markup {
     return new View(this.template, this.parts, this.chart, [...this.hidden, ...branches]);
   }
 
-  parse(range: Range): Node | undefined {
+  parse(range: Span): Node | undefined {
     try {
       return parseDocument(this.source, range, this.mask.text);
     } catch (error) {
@@ -88,7 +89,7 @@ export class View implements Markup {
   }
 
   /** What an object includes at its top level is most often another object, so it is not read. */
-  parseObject(range: Range): Node | undefined {
+  parseObject(range: Span): Node | undefined {
     const root = this.parse(range);
     if (root) this.roots.add(root);
     return root;

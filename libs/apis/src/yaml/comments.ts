@@ -1,5 +1,5 @@
+import type { Span } from '@refit/model';
 import type { Field, Node } from './node';
-import type { Range } from './source';
 
 /** The start of the comment lines right above a field, or of its own line. */
 export function headOf({ source, start }: Field): number {
@@ -20,7 +20,7 @@ export function commentsAbove(field: Field): string[] {
 }
 
 /** Keys and scalars, in which a `#` starts no comment. */
-function wordsIn(node: Node): Range[] {
+function wordsIn(node: Node): Span[] {
   if (node.type === 'scalar') return [node];
   return [
     ...node.ownItems.flatMap(wordsIn),

@@ -1,7 +1,8 @@
+import type { Span } from '@refit/model';
 import { commentsAbove, commentsLostWith, headOf } from './comments';
 import type { Field, Node } from './node';
 import { fieldsIn, pairsOf, Renderer, scalarText, type Entries } from './render';
-import { NeedsPerson, spliced, type Position, type Range, type Splice } from './source';
+import { NeedsPerson, spliced, type Position, type Splice } from './source';
 
 interface Change extends Splice {
   /** The start of the node or field that it changes. An insertion's own offset is ambiguous. */
@@ -240,7 +241,7 @@ export class Editor {
     this.change(map, { start: offset, end: offset }, text);
   }
 
-  private change(subject: Position, { start, end }: Range, text: string): void {
+  private change(subject: Position, { start, end }: Span, text: string): void {
     this.changes.push({ source: subject.source, subject: subject.start, start, end, text });
   }
 }

@@ -1,4 +1,5 @@
-import type { Range, Source } from './source';
+import type { Span } from '@refit/model';
+import type { Source } from './source';
 
 const MERGE_KEY = '<<';
 
@@ -7,11 +8,11 @@ export class Field {
   constructor(
     readonly map: Node,
     readonly key: string,
-    private readonly keyRange: Range,
+    private readonly keyRange: Span,
     /** For an alias, the node that it names. */
     readonly value: Node,
     /** The value as written here: for an alias, the alias. */
-    readonly written: Range,
+    readonly written: Span,
   ) {}
 
   get source(): Source {

@@ -1,7 +1,8 @@
+import type { Span } from '@refit/model';
 import { Composer, Lexer, Parser, type CST, type Document, type YAMLError } from 'yaml';
 import { TreeBuilder } from './builder';
 import type { Node } from './node';
-import type { Range, Source } from './source';
+import type { Source } from './source';
 import { MAX_DEPTH, tooDeep, Unreadable } from './unreadable';
 
 const MAX_DOCUMENT_MB = 8;
@@ -13,11 +14,11 @@ const MAX_REPARSED = 2 ** 19;
 const DOCUMENT_START = /^(?:(?=---(?:\s|$))|(?<=^\.\.\.\r?\n)|(?=\{)(?<=\}\r?\n))/gm;
 
 /** Cuts a stream into documents without parsing it, so that most of them never need to be. */
-export function documentRanges(text: string, within?: Range): Range[] {
-  const { start, end } = within ?? { start: text.startsWith('\uFEFF') ? 1 : 0, end: text.length };
-  const cuts = Array.from(text.slice(start, end).matchAll(DOCUMENT_START), (m) => start + m.index);
+export function documentRanges(text: string): Span[] {
+  const start = text.startsWith('\uFEFF') ? 1 : 0;
+  const cuts = Array.from(text.slice(start).matchAll(DOCUMENT_START), (m) => start + m.index);
   return [start, ...cuts]
-    .map((from, i) => ({ start: from, end: cuts[i] ?? end }))
+    .map((from, i) => ({ start: from, end: cuts[i] ?? text.length }))
     .filter((range) => range.end > range.start);
 }
 
@@ -80,7 +81,7 @@ function compose(text: string, source: Source, base: number): Document.Parsed | 
  * Reads one document; undefined if it is empty. `text` stands in for the source's own, offset for
  * offset, when that is a template.
  */
-export function parseDocument(source: Source, range: Range, text = source.text): Node | undefined {
+export function parseDocument(source: Source, range: Span, text = source.text): Node | undefined {
   if (range.end - range.start > MAX_DOCUMENT_MB * 2 ** 20) {
     throw tooLarge(source, range.start, `${MAX_DOCUMENT_MB} MB`);
   }

@@ -1,3 +1,5 @@
+import { contains, edited, type Edit, type Span } from '@refit/model';
+import { LineCounter } from 'yaml';
 import type { Markup } from './markup';
 
 const BOM = '\uFEFF';
@@ -6,7 +8,7 @@ const BOM = '\uFEFF';
 export class Source {
   /** Set for a template. */
   markup?: Markup;
-  private lineStarts?: number[];
+  private readonly lines = new LineCounter();
 
   constructor(
     readonly path: string,
@@ -15,14 +17,11 @@ export class Source {
 
   /** Counted from 1. */
   lineAt(offset: number): number {
-    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)];
-    let [low, high] = [0, this.lineStarts.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.lineStarts[middle] as number) <= offset) low = middle + 1;
-      else high = middle;
+    if (this.lines.lineStarts.length === 0) {
+      this.lines.addNewLine(0);
+      for (const { index } of this.text.matchAll(/\n/g)) this.lines.addNewLine(index + 1);
     }
-    return low;
+    return this.lines.linePos(offset).line;
   }
 
   lineStart(offset: number): number {
@@ -55,20 +54,14 @@ export class Source {
   }
 }
 
-export interface Range {
-  start: number;
-  end: number;
-}
-
 export interface Position {
   source: Source;
   start: number;
 }
 
-/** Replaces a range of a file. */
-export interface Splice extends Range {
+/** An edit, and the file that it is for. */
+export interface Splice extends Edit {
   source: Source;
-  text: string;
 }
 
 /** No safe conversion exists. The message says what a person must decide. */
@@ -87,24 +80,19 @@ export function inOrder<T extends Splice>(splices: T[]): T[] {
   return [...distinct.values()].sort((a, b) => a.start - b.start || a.end - b.end);
 }
 
-/** The text of a range of `source`, after the splices that lie in it. */
+/** The text of a range of `source`, after `splices`, which must lie in it and not overlap. */
 export function spliced(
   source: Source,
   splices: Splice[],
-  range: Range = { start: 0, end: source.text.length },
+  range: Span = { start: 0, end: source.text.length },
 ): string {
-  let result = '';
-  let done = range.start;
-  for (const splice of inOrder(splices)) {
-    if (splice.start < done) {
-      throw new NeedsPerson(
-        splice,
-        'Two conversions need different changes here. Make them by hand.',
-      );
-    }
-    result += source.text.slice(done, splice.start);
-    result += source.withLineEnds(splice.text, splice.start);
-    done = splice.end;
+  function refuse({ start }: Edit): never {
+    const reason = 'Two conversions need different changes here. Make them by hand.';
+    throw new NeedsPerson({ source, start }, reason);
   }
-  return result + source.text.slice(done, range.end);
+  const edits = inOrder(splices).map((splice) => {
+    if (!contains(range, splice)) refuse(splice);
+    return { ...splice, text: source.withLineEnds(splice.text, splice.start) };
+  });
+  return edited(source.text, edits, range, refuse);
 }

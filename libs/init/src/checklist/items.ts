@@ -1,4 +1,4 @@
-import { InputError } from '@refit/model';
+import { InputError, oneLine } from '@refit/model';
 import type { List, Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { frontmatterFromMarkdown } from 'mdast-util-frontmatter';
@@ -28,8 +28,8 @@ function descendants(node: Nodes): Nodes[] {
   return [node, ...('children' in node ? node.children.flatMap(descendants) : [])];
 }
 
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
+function wordsOf(node: Nodes): string {
+  return oneLine(toString(node)).trim();
 }
 
 function markdownOf(node: Nodes, source: string): string {
@@ -44,10 +44,10 @@ function itemOf(content: Nodes[], isTask: boolean, source: string): Item {
   const prose = own.filter((node) => node.type !== 'code');
   return {
     markdown: own.map((node) => markdownOf(node, source)).join('\n'),
-    text: oneLine(prose.map((node) => toString(node)).join(' ')),
-    quotes: nodes.flatMap((node) => (node.type === 'inlineCode' ? oneLine(node.value) : [])),
+    text: prose.map(wordsOf).join(' ').trim(),
+    quotes: nodes.flatMap((node) => (node.type === 'inlineCode' ? wordsOf(node) : [])),
     links: nodes.flatMap((node) =>
-      node.type === 'link' ? { text: oneLine(toString(node)), url: node.url } : [],
+      node.type === 'link' ? { text: wordsOf(node), url: node.url } : [],
     ),
     blocks: nodes.flatMap((node) =>
       node.type === 'code' ? { language: node.lang?.toLowerCase() ?? '', code: node.value } : [],
@@ -105,7 +105,7 @@ export function parseChecklist(text: string, path: string): Item[] {
     const own = itemsOf(block, source);
     const before = blocks[index - 1];
     const isIntroduced = before?.type === 'paragraph' || before?.type === 'heading';
-    return hasBoxes && isIntroduced ? withAside(own, oneLine(toString(before))) : own;
+    return hasBoxes && isIntroduced ? withAside(own, wordsOf(before)) : own;
   });
   const written = items.filter((item) => item.markdown || item.children.length > 0);
   if (written.length > 0) return written;

@@ -1,4 +1,4 @@
-import { pathMatcher } from '@refit/plan';
+import { pathMatcher } from '@refit/config';
 import { isCommand, isMakeTarget } from './commands';
 import type { Item } from './items';
 

@@ -1,4 +1,4 @@
-import type { Edit } from '../edits';
+import type { Edit } from '@refit/model';
 import { capitalised, type Subject } from '../names';
 import type { Survey } from './survey';
 import { replaceNode, type GoFile, type Node } from './syntax';

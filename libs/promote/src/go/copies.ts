@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import type { Unsure } from '@refit/model';
-import { replaceIn, revise, type Edit, type Mark } from '../edits';
-import { afterGroup, escapeRegExp, oldApiVersion, versionToken } from '../names';
+import type { Edit, Unsure } from '@refit/model';
+import escapeRegExp from 'escape-string-regexp';
+import { replaceIn, revise, type Mark } from '../marks';
+import { afterGroup, oldApiVersion, versionToken } from '../names';
 import type { Change } from '../sources';
 import { reviseClientNames } from './clients';
 import { dropHubMethods, hubKinds, SPOKE_FILE, spokeSource } from './hub';

@@ -1,5 +1,6 @@
 // Generated files are revised too, so that the project builds before its generators have run.
-import { edited, insertAt, type Edit, type Span } from '../edits';
+import { edited, type Edit, type Span } from '@refit/model';
+import { insertAt } from '../marks';
 import { capitalised } from '../names';
 import { clientNamesIn, identifiersIn, moveClientName } from './clients';
 import { oldImports, renameQualifiers, repointImport, type OldImport } from './imports';

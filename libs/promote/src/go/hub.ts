@@ -1,4 +1,5 @@
-import { linesOf, type Edit } from '../edits';
+import type { Edit } from '@refit/model';
+import { linesOf } from '../marks';
 import type { Subject } from '../names';
 import { commentsAbove, field, type GoFile, type Node } from './syntax';
 

@@ -1,4 +1,5 @@
-import { contains, type Mark } from '../edits';
+import { contains } from '@refit/model';
+import type { Mark } from '../marks';
 import { reviseClientNames } from './clients';
 import { oldImports, renameQualifiers, repointImport, type OldImport } from './imports';
 import { registrationsIn } from './registration';

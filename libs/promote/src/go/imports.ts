@@ -1,4 +1,5 @@
-import { insertAt, type Edit } from '../edits';
+import type { Edit } from '@refit/model';
+import { insertAt } from '../marks';
 import { aliasForOld } from './aliases';
 import type { Package } from './packages';
 import { qualifiersOf } from './scope';

@@ -1,4 +1,5 @@
-import { insertAt, linesOf, type Edit } from '../edits';
+import type { Edit } from '@refit/model';
+import { insertAt, linesOf } from '../marks';
 import { commentsAbove, field, spanOf, type GoFile, type Node } from './syntax';
 
 /** A type that controller-gen makes a CRD of. */

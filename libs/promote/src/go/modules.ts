@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { InputError } from '@refit/model';
-import { escapeRegExp } from '../names';
+import escapeRegExp from 'escape-string-regexp';
 
 export interface GoModule {
   dir: string;

@@ -1,4 +1,5 @@
-import { edited, insertAt, type Doubt, type Edit, type Span } from '../edits';
+import { edited, type Edit, type Span } from '@refit/model';
+import { insertAt, type Doubt } from '../marks';
 import { renameQualifiers, type OldImport } from './imports';
 import { topLevelDeclaration } from './scope';
 import type { Survey } from './survey';

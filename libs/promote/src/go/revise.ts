@@ -1,4 +1,4 @@
-import type { Doubt, Mark } from '../edits';
+import type { Doubt, Mark } from '../marks';
 import { reviseGenerated } from './generated';
 import { reviseImporter } from './importers';
 import { oldImports } from './imports';

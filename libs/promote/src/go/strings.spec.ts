@@ -6,6 +6,9 @@ test('a finalizer, an ignored line and the version of another API stay', async (
 const finalizer = "${GROUP}/v1beta1-cleanup"
 const legacy = "${GROUP}/v1beta1" // refit: ignore
 const current = "${GROUP}/v1beta1"
+
+// refit: ignore
+const older = "${GROUP}/v1beta1"
 `;
   const metrics = 'package v1beta1\n\nconst MetricsVersion = "v1beta1"\n';
   const { text, left } = await promoted(

@@ -1,4 +1,4 @@
-import { replaceIn, type Mark } from '../edits';
+import { replaceIn, type Mark } from '../marks';
 import { oldApiVersion, type Subject } from '../names';
 import { field, replaceNode, spanOf, stringsIn, unquoted, type GoFile, type Node } from './syntax';
 

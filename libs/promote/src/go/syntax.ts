@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { posix } from 'node:path';
+import type { Edit, Span } from '@refit/model';
 import type { Node, Parser, Tree } from 'web-tree-sitter';
-import type { Edit, Span } from '../edits';
 
 export type { Node };
 

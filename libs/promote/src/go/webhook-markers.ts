@@ -1,4 +1,4 @@
-import type { Edit } from '../edits';
+import type { Edit } from '@refit/model';
 import type { Subject } from '../names';
 import { commentsIn, replaceNode, type GoFile, type Node } from './syntax';
 

@@ -1,4 +1,4 @@
-import { linesOf, type Mark } from '../edits';
+import { linesOf, type Mark } from '../marks';
 import { withNewVersion, type Subject } from '../names';
 import { kindsIn } from './kinds';
 import type { Package } from './packages';

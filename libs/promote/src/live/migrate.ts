@@ -1,6 +1,6 @@
 import { connectCluster, resourcePath, tolerate, type Cluster, type KubeObject } from '@refit/kube';
 import { InputError, RefitError } from '@refit/model';
-import { groupsNamed } from '../names';
+import { groupsNamed, statusMismatch } from '../names';
 import { staleOwnerReferences } from './owners';
 
 const CRDS = { apiVersion: 'apiextensions.k8s.io/v1', plural: 'customresourcedefinitions' };
@@ -72,10 +72,7 @@ function statusMismatches(crd: Crd, to: string): string[] {
   const hasStatus = Boolean(target(crd, to)?.subresources?.status);
   return crd.spec.versions
     .filter(({ served, subresources }) => served && Boolean(subresources?.status) !== hasStatus)
-    .map(
-      ({ name }) =>
-        `${crd.metadata.name}: ${name} and ${to} differ in having a status subresource, so a status written through one can be lost through the other.`,
-    );
+    .map(({ name }) => `${crd.metadata.name}: ${statusMismatch(name, to)}`);
 }
 
 /** An empty patch makes the server store the object anew, and cannot undo anyone's change. */

@@ -1,5 +1,5 @@
-import { insertAt, linesOf, type Mark } from '../edits';
-import type { Subject } from '../names';
+import { insertAt, linesOf, type Mark } from '../marks';
+import { statusMismatch, type Subject } from '../names';
 import { child, extentOf, itemsOf, retext, textOf, twinItem, withoutKeys } from './yaml';
 
 // Kubernetes reads YAML 1.1.
@@ -58,7 +58,7 @@ function statusMismatches(versions: unknown[], reference: unknown): Mark[] {
     .filter((version) => hasStatus(version) !== hasStatus(reference))
     .map((version) => ({
       at: extentOf(version).start,
-      reason: `${textOf(child(version, 'name'))} and ${textOf(child(reference, 'name'))} differ in having a status subresource, so a status written through one can be lost through the other.`,
+      reason: statusMismatch(textOf(child(version, 'name')), textOf(child(reference, 'name'))),
     }));
 }
 

@@ -1,5 +1,6 @@
-import { lineAround, replaceIn, type Mark } from '../edits';
-import { afterGroup, escapeRegExp, oldApiVersion, versionToken, type Subject } from '../names';
+import escapeRegExp from 'escape-string-regexp';
+import { lineAround, replaceIn, type Mark } from '../marks';
+import { afterGroup, oldApiVersion, versionToken, type Subject } from '../names';
 
 const HISTORY_WORDS =
   'change-?log|changes|history|news|release[-_]?notes?|releases|upgrad(?:e|es|ing)|migrat(?:e|ion|ions|ing)|' +

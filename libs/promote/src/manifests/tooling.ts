@@ -1,7 +1,8 @@
+import escapeRegExp from 'escape-string-regexp';
 import { visit, type Document } from 'yaml';
-import { replaceIn, type Mark } from '../edits';
+import { replaceIn, type Mark } from '../marks';
 import type { Package } from '../go/packages';
-import { escapeRegExp, versionToken, type Subject } from '../names';
+import { versionToken, type Subject } from '../names';
 import { child, extentOf, itemsOf, retext, textOf, twinItem, withoutKeys } from './yaml';
 
 /** Lists each resource for the new version too, in kubebuilder's PROJECT file. */

@@ -1,4 +1,5 @@
-import type { Edit, Mark } from '../edits';
+import type { Edit } from '@refit/model';
+import type { Mark } from '../marks';
 import type { Successor, Webhooks } from '../go/webhooks';
 import type { Subject } from '../names';
 import { child, extentOf, itemsOf, retext, textOf, twinItem } from './yaml';

@@ -1,5 +1,6 @@
+import { edited, type Edit, type Span } from '@refit/model';
 import { isMap, isScalar, isSeq, parseAllDocuments, type Document, type YAMLSeq } from 'yaml';
-import { edited, insertAt, linesOf, type Edit, type Mark, type Span } from '../edits';
+import { insertAt, linesOf, type Mark } from '../marks';
 
 const ACTION = /\{\{.*?\}\}/gs;
 const MASKED_LINE = /^[ \t]*\0[\0 \t]*$/gm;

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { posix, resolve } from 'node:path';
+import { pathMatcher } from '@refit/config';
 import { listFiles } from '@refit/files';
-import { pathMatcher } from '@refit/plan';
+import { isVendored, needsFirst } from '@refit/model';
 import type { Shell } from '../shell';
 
-const FOREIGN = /(^|\/)(vendor|third[_-]party|node_modules|testdata)\//;
+const TEST_DATA = /(^|\/)testdata\//;
 const REPLACED_BY_FOLDER = /=>\s*"?\.\.?(\/|\s|"|$)/;
 
 interface Version {
@@ -35,7 +36,7 @@ export function workspaceVariable(shell: Shell, workspace?: string): Record<stri
   return { GOWORK: workspace ? resolve(shell.context.dir, workspace, 'go.work') : 'off' };
 }
 
-export function isVendored(shell: Shell, dir: string): boolean {
+export function hasVendorFolder(shell: Shell, dir: string): boolean {
   return existsSync(resolve(shell.context.dir, dir, 'vendor', 'modules.txt'));
 }
 
@@ -59,7 +60,7 @@ async function readModules(shell: Shell, named: string[]): Promise<GoModule[]> {
   const files = (await listFiles(shell.context.dir)).filter(
     (path) =>
       /go\.(mod|work)$/.test(path) &&
-      (named.includes(path) || !(FOREIGN.test(path) || isIgnored(path))) &&
+      (named.includes(path) || !(isVendored(path) || TEST_DATA.test(path) || isIgnored(path))) &&
       existsSync(resolve(shell.context.dir, path)),
   );
   const workspaces = new Map<string, string>();
@@ -79,17 +80,6 @@ async function readModules(shell: Shell, named: string[]): Promise<GoModule[]> {
     modules.push({ dir, workspace: workspaces.get(dir), neighbours });
   }
   return modules;
-}
-
-function neighboursFirst(modules: GoModule[]): GoModule[] {
-  const seen = new Set<GoModule>();
-  function visit(module: GoModule): GoModule[] {
-    if (seen.has(module)) return [];
-    seen.add(module);
-    const neighbours = modules.filter(({ dir }) => module.neighbours.includes(dir));
-    return [...neighbours.flatMap(visit), module];
-  }
-  return modules.flatMap(visit);
 }
 
 /**
@@ -112,5 +102,5 @@ export async function affectedModules(shell: Shell): Promise<GoModule[]> {
       if (sharesWorkspace || other.neighbours.includes(dir)) affected.add(other);
     }
   }
-  return neighboursFirst([...affected]);
+  return needsFirst([...affected], ({ neighbours }, { dir }) => neighbours.includes(dir));
 }

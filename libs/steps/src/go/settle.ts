@@ -4,7 +4,7 @@ import semver from 'semver';
 import { CommandFailed, type Shell } from '../shell';
 import { buildModules } from './build';
 import { lockstepOf, missingReplacements, strays, wantedVersions } from './lockstep';
-import { affectedModules, isVendored, readGoFile, workspaceVariable } from './modules';
+import { affectedModules, hasVendorFolder, readGoFile, workspaceVariable } from './modules';
 import type { GoFile, GoModule } from './modules';
 import { blameToolchain, checkToolchain } from './toolchain';
 
@@ -55,7 +55,7 @@ async function settleModule(module: GoModule, to: Minor, shell: Shell): Promise<
   await go(shell, tidy, dir);
   // Tidying may bring in another.
   if (await catchUp()) await go(shell, tidy, dir);
-  if (dir !== workspace && isVendored(shell, dir)) await go(shell, ['mod', 'vendor'], dir);
+  if (dir !== workspace && hasVendorFolder(shell, dir)) await go(shell, ['mod', 'vendor'], dir);
 
   const after = await readGoFile(shell, dir, 'mod');
   const ahead = strays(after, lockstep, catalog).ahead;
@@ -66,7 +66,7 @@ async function settleModule(module: GoModule, to: Minor, shell: Shell): Promise<
 async function settleWorkspace(workspace: string, shell: Shell): Promise<void> {
   // With no arguments, `go work use` raises the workspace's go line to that of its modules.
   await go(shell, ['work', 'use'], workspace, workspace);
-  if (isVendored(shell, workspace)) await go(shell, ['work', 'vendor'], workspace, workspace);
+  if (hasVendorFolder(shell, workspace)) await go(shell, ['work', 'vendor'], workspace, workspace);
 }
 
 /**

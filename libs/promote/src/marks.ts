@@ -1,13 +1,4 @@
-import type { Unsure } from '@refit/model';
-
-export interface Span {
-  start: number;
-  end: number;
-}
-
-export interface Edit extends Span {
-  text: string;
-}
+import { directiveOf, edited, type Edit, type Span, type Unsure } from '@refit/model';
 
 /** Something at an offset that is left for a person. */
 export interface Doubt {
@@ -26,30 +17,11 @@ export function insertAt(at: number, text: string): Edit {
   return { start: at, end: at, text };
 }
 
-export function contains(outer: Span, inner: Span): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
-}
-
-/** The text of `span` after the edits inside it. An edit that overlaps an earlier one is dropped. */
-export function edited(
-  text: string,
-  edits: Edit[],
-  span: Span = { start: 0, end: text.length },
-): string {
-  const inside = edits.filter((edit) => contains(span, edit));
-  let result = '';
-  let done = span.start;
-  for (const edit of inside.sort((a, b) => a.start - b.start || a.end - b.end)) {
-    if (edit.start < done) continue;
-    result += text.slice(done, edit.start) + edit.text;
-    done = edit.end;
-  }
-  return result + text.slice(done, span.end);
-}
-
-/** `refit: ignore` in a comment protects its line. */
 function isIgnored(text: string, mark: Mark): boolean {
-  return /refit: ?ignore\b/i.test(lineAround(text, isEdit(mark) ? mark.start : mark.at));
+  const at = isEdit(mark) ? mark.start : mark.at;
+  const { start } = linesOf(text, { start: at, end: at });
+  const above = start > 0 ? lineAround(text, start - 1) : '';
+  return directiveOf(lineAround(text, at), above) === 'ignore';
 }
 
 /** Makes the edits, and gives each doubt the line that it has afterwards. */
