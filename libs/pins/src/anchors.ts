@@ -1,5 +1,6 @@
 import { groupBy } from './groups';
 import { indentOf, MAX_LINE, type Lines } from './lines';
+import { URL_GAP } from './spelling';
 
 /** Finds a version again by the words around it, whatever has become of lines and numbers. */
 export interface Anchor {
@@ -14,7 +15,7 @@ export interface Anchor {
   isNumber?: boolean;
 }
 
-const NUMBER = /v?\d+(?:\.\d+)*/gi;
+const NUMBER = new RegExp(String.raw`${URL_GAP}|v?\d+(?:\.\d+)*`, 'gi');
 const LEAD_LENGTH = 60;
 const indexes = new WeakMap<Lines, Map<string, number[]>>();
 

@@ -9,7 +9,7 @@ const ASSET =
   /\.(?:svg|s?css|less|map|min\.js|png|jpe?g|gif|ico|webp|pdf|ai|psd|eps|woff2?|ttf|eot|t?gz|zip|jar|wasm|mp4|drawio|excalidraw|cast|csv|log|patch|diff|pem|crt)$/i;
 
 const TEST_DATA = folders(
-  'test[-_]?data|_*fixtures?_*|golden|_*snapshots?_*|expected|src/test/(?:java|resources)',
+  'test[-_]?data|_*fixtures?_*|golden|_*snapshots?_*|expected|unit[-_]?tests?|src/test/(?:java|resources)',
 );
 const UNIT_TEST =
   /(?:_test\.(?:go|py|rb|rs|rego)|\.(?:spec|test)\.[jt]sx?|\.snap|tests\/.*_test\.yaml|\/test_\w+\.py)$/;
@@ -20,10 +20,10 @@ const HISTORY_FOLDER = folders(
 );
 const NEWS = /(?:^|\/)news\/(?!.*(?:matrix|compat|support)[^/]*$)/i;
 const HISTORY_FILE =
-  /(?:^|\/)(?:(?:change[-_]?log|release[-_]?notes?|notice|licen[sc]es?|\d{4}-?\d\d-?\d\d)[^/]*|(?:changes|history|news|adopters|roadmap)(?:\.(?:md|txt|rst|adoc))?)$/i;
+  /(?:^|\/)(?:(?:change[-_]?log|release[-_]?notes?|notice|(?:third[-_]?party[-_]?)?(?:licen[sc]es?|notices)|attribution|\d{4}-?\d\d-?\d\d)[^/]*|(?:changes|history|news|adopters|roadmap)(?:\.(?:md|txt|rst|adoc))?)$/i;
 /** A folder or a page that is named for a release: `v2.3/`, `UPGRADE-20.0.md`, `v4-to-v5/`. */
 const FROZEN =
-  /(?:^|\/)(?:[a-z]+-)?v?\d+\.\d+[^/]*\/|\d[._]\d[^/]*\.(?:mdx?|adoc|asciidoc|rst)$|v\d+-to-v?\d/i;
+  /(?:^|\/)(?:[a-z]+-)?v?\d+\.\d+[^/]*\/|\d[._]\d[^/]*\.(?:mdx?|adoc|asciidoc|rst)(?:\.\w+)?$|v\d+-to-v?\d/i;
 const RECORDS = [UNIT_TEST, GENERATED, HISTORY_FOLDER, NEWS, HISTORY_FILE, FROZEN];
 
 /** A comment that opens a line near the top of a file, or a field of a page's front matter. */

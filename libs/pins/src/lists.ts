@@ -1,6 +1,6 @@
 import { groupBy, runsOf } from './groups';
 import type { Pin } from './judge/verdict';
-import { hasPatch } from './spelling';
+import { hasPatch, URL_GAP } from './spelling';
 
 /** Pins that are written together as a list, a range, a matrix or the keys of a map. */
 export interface List<T extends Pin = Pin> {
@@ -15,6 +15,9 @@ const RANGE = /^[`*"']*\s*(?:[-–—~]|\.{2,3}|to|through|thru|until)\s*[`*"']*
 const BETWEEN_ITEMS = /^(?:[\s,;|/`*"'&]|and|or)+$|^["']?\]?\s*[=:].*[[,\s]["']?$/;
 /** Two items can be this many lines apart; three or more, in order, any number. */
 const MAX_GAP = 6;
+const ADJUSTMENT = /^(?:include|exclude)$/;
+/** A place in the window, in the name of a variable or of a file. */
+const RUNG = /(?<![a-z])(?:oldest|previous|prev|current|next|latest|newest)(?![a-z])/gi;
 
 /** The distinct minors, oldest first. */
 export function minorsOf(pins: Pin[]): number[] {
@@ -22,7 +25,7 @@ export function minorsOf(pins: Pin[]): number[] {
 }
 
 function textBetween(a: Pin, b: Pin): string {
-  return a.lines.text.slice(a.token.end, b.token.start);
+  return a.lines.text.slice(a.token.end, b.token.start).replace(new RegExp(URL_GAP, 'gi'), ' ');
 }
 
 function shapeOf({ subject, token }: Pin): string {
@@ -60,16 +63,29 @@ function listsInColumn<T extends Pin>(column: T[]): T[][] {
     : [];
 }
 
-function listsInFile<T extends Pin>(pins: T[]): List<T>[] {
+/** The values of one dimension of a matrix, where some stand under `include` or `exclude`. */
+function dimensionsIn<T extends Pin>(pins: T[]): T[][] {
+  const values = pins.filter(({ role, names }) => role === 'value' && names.includes('matrix'));
+  const dimensions = groupBy(values, (pin) =>
+    [shapeOf(pin), ...pin.names.filter((name) => !ADJUSTMENT.test(name))].join('/'),
+  );
+  return [...dimensions.values()].filter(
+    (members) => new Set(members.map(({ names }) => names.join())).size > 1,
+  );
+}
+
+function listsInFile<T extends Pin>(all: T[]): List<T>[] {
+  const dimensions = dimensionsIn(all);
+  const pins = all.filter((pin) => !dimensions.some((members) => members.includes(pin)));
   const inline = runsOf(pins, isNextItem).filter((run) => minorsOf(run).length > 1);
   const taken = new Set(inline.flat());
   const columns = groupBy(
     pins.filter((pin) => !taken.has(pin)),
     columnOf,
   );
-  const stacked = [...columns.values()]
-    .flatMap(listsInColumn)
-    .filter((run) => minorsOf(run).length > 1);
+  const stacked = [...dimensions, ...[...columns.values()].flatMap(listsInColumn)].filter(
+    (run) => minorsOf(run).length > 1,
+  );
   return [
     ...inline.map((members) => {
       const [a, b] = members;
@@ -83,6 +99,20 @@ function listsInFile<T extends Pin>(pins: T[]): List<T>[] {
   ];
 }
 
+/** Three variables or files that are named for their places, such as previous, current and next. */
+function laddersIn<T extends Pin>(pins: T[]): List<T>[] {
+  function nameOf({ path, names }: Pin): string {
+    return [path, ...names].join(' ');
+  }
+  const rungs = pins.filter((pin) => pin.role === 'value' && nameOf(pin).search(RUNG) >= 0);
+  return [...groupBy(rungs, (pin) => nameOf(pin).replace(RUNG, '')).values()]
+    .filter((members) => {
+      const { length } = minorsOf(members);
+      return length > 2 && length === new Set(members.map(nameOf)).size;
+    })
+    .map((members) => ({ members, isInline: false, isRange: false }));
+}
+
 /** Scattered values make no list, and neither do links or Go modules. */
 export function findLists<T extends Pin>(pins: T[]): List<T>[] {
   const listable = pins.filter(
@@ -93,7 +123,9 @@ export function findLists<T extends Pin>(pins: T[]): List<T>[] {
       role !== 'output' &&
       role !== 'comment',
   );
-  return [...groupBy(listable, ({ path }) => path).values()].flatMap(listsInFile);
+  const lists = [...groupBy(listable, ({ path }) => path).values()].flatMap(listsInFile);
+  const listed = new Set(lists.flatMap(({ members }) => members));
+  return [...lists, ...laddersIn(listable.filter((pin) => !listed.has(pin)))];
 }
 
 export function newestOf(list: List): number {

@@ -33,7 +33,50 @@ const PINS = [
   ['.kubernetes-version', '<1.29|1.31>'],
   ['mise.toml', `[tools]\nkubectl = "<1.29.3|${PATCH}>"\ngo = "1.29.3"`],
   ['k3d.yaml.tmpl', `image: rancher/k3s:<v1.29.2-k3s2|v${PATCH}-k3s1>\nname: {{ .Name }}`],
-  ['eksctl.yaml', 'kind: ClusterConfig\nmetadata:\n  version: "<1.29|1.31>"'],
+  ['eksctl.yaml', 'kind: ClusterConfig\nmetadata:\n  name: shop\n  version: "<1.29|1.31>"'],
+  ['groups.yaml', 'managedNodeGroups:\n  - name: blue\n    version: "<1.29|1.31>"'],
+  [
+    'crossplane.yaml',
+    'apiVersion: eks.aws.upbound.io/v1beta1\nkind: Cluster\nspec:\n  forProvider:\n    version: "<1.29|1.31>"',
+  ],
+  ['pulumi.ts', 'const cluster = new eks.Cluster("shop", {\n  version: "<1.29|1.31>",\n});'],
+  [
+    'stages.tf',
+    'locals {\n  cluster_version = {\n    live = "<1.29|1.31>"\n    etcd_version = "1.29"\n  }\n}',
+  ],
+  [
+    'bottlerocket.tf',
+    'data "aws_ssm_parameter" "a" {\n  name = "/aws/service/bottlerocket/aws-k8s-<1.29|1.31>/x86_64"\n}',
+  ],
+  [
+    'defaults.tfvars',
+    '# cluster_version = "<1.29|1.31>"\n# The EKS version. Defaults to <1.29|1.31>.',
+  ],
+  ['args.yaml', 'args:\n  - --kubernetes-version\n  - "<1.29|1.31>"\n  - --go\n  - "1.29"'],
+  ['hook.yaml', `hook:\n  image: bitnami/kubectl\n  imageTag: <1.29.1|${PATCH}>`],
+  ['snap.yml', 'with:\n  provider: microk8s\n  channel: <1.29|1.31>/stable'],
+  ['rke.yml', `kubernetes_version: <v1.29.1|v${PATCH}>-rancher1-1`],
+  ['pom.xml', `<kubernetes.version><1.29.1|${PATCH}></kubernetes.version>`],
+  [
+    'devcontainer.json',
+    `{"ghcr.io/devcontainers/features/kubectl-helm-minikube:1": {"version": "<1.29.1|${PATCH}>"}}`,
+  ],
+  ['talos.sh', `talosctl upgrade-k8s --to <1.29.1|${PATCH}>`],
+  ['aks.sh', `az aks install-cli --client-version <1.29.1|${PATCH}>`],
+  [
+    'steps.yml',
+    'steps:\n  - name: Run on Kubernetes <1.29|1.31>\n    run: make K8S_VERSION=<1.29|1.31>',
+  ],
+  ['badge.md', '![](https://img.shields.io/badge/kubernetes-<v1.29|v1.31>-blue)'],
+  ['output.md', `\`\`\`\nClient Version: <v1.29.3|v${PATCH}>\nKustomize Version: v1.29.1\n\`\`\``],
+  [
+    'object.md',
+    '| Name | Type |\n|-|-|\n| eks | object({ k8s_version = optional(string, "<1.29|1.31>") }) |',
+  ],
+  [
+    'multi.Dockerfile',
+    `ENV A=1.29.1 \\\n# the client\n    KUBECTL_VERSION=<1.29.1|${PATCH}> \\\n    B=1.29.1`,
+  ],
   ['kops.yaml', `kind: Cluster\nspec:\n  kubernetesVersion: <1.29.3|${PATCH}>`],
   ['capi.yaml', `kind: Cluster\nspec:\n  topology:\n    version: <v1.29.3|v${PATCH}>`],
   ['values.yaml', `hook:\n  image:\n    repository: bitnami/kubectl\n    tag: <1.29.3|${PATCH}>`],
@@ -85,7 +128,7 @@ const PINS = [
 
 test.each(PINS)('moves the pins of %s, and nothing else', async (path, marked) => {
   const [before, after] = ['$1', '$2'].map(
-    (side) => `${marked.replace(/<([^<|]+)\|([^>]+)>/g, side)}\n`,
+    (side) => `${marked.replace(/<([^<>|]+)\|([^>]+)>/g, side)}\n`,
   );
   const { files } = await upgrade(folder({ ...PRESENT, [path]: before }), '1.31');
   expect(files[path]).toBe(after);
@@ -110,6 +153,16 @@ const LOOK_ALIKES = [
   ['versions.tf', 'provider "kubernetes" {\n  version = "1.29"\n}'],
   ['Makefile', 'MINIKUBE_VERSION = v1.29.0\nCLUSTER_API_VERSION = v1.29.0\nMIN_K8S_VERSION = 1.29'],
   ['check.sh', 'if [ "$K8S_VERSION" == "1.29" ]; then exit; fi'],
+  ['check.sh', 'if version_gt "$KUBE_VERSION" 1.29; then exit; fi'],
+  ['main.yml', `kube_api_version: "{{ 'b' if kube_version is version('1.29.0', '>=') else 'a' }}"`],
+  ['patches.yaml', 'patches:\n  - name: flag-for-pre-k8s-1.29'],
+  ['README.md', '![](https://img.shields.io/badge/kubernetes-1.29%2B-blue)'],
+  ['THIRD_PARTY_LICENSES.txt', 'k8s.io/client-go@v0.29.3'],
+  ['credits.txt', 'k8s.io/api/apps/v1@v0.29.3'],
+  ['test/unittest/inputs.go', 'var eksVersion = "1.29"'],
+  ['notes/release_0.3.0.md.tmpl', 'We test against Kubernetes 1.29.'],
+  ['database.yaml', 'kind: Cluster\nspec:\n  version: "1.29"'],
+  ['checks.yml', 'required:\n  - "e2e (v1.29.3)"'],
   ['images.sh', 'IMAGE_1_29=kindest/node:v1.29.2'],
   ['go.mod', 'module a\n\ngo 1.29\n\nrequire golang.org/x/net v0.29.0'],
   ['CHANGELOG.md', 'We test against Kubernetes 1.29.'],

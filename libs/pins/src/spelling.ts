@@ -17,9 +17,12 @@ export interface Token extends Spelling {
   end: number;
 }
 
-const START = String.raw`(?<!\d|\d\.|[a-uw-z%#](?<!k8s|kube|kubernetes))(?<prefix>(?<![a-z])v)?`;
+/** A space, a comma or a bar in a URL, as between the versions on a badge. */
+export const URL_GAP = '%(?:20|2C|7C)';
+const AFTER_URL_GAP = new RegExp(`(?<=${URL_GAP})`, 'iy');
+const START = String.raw`(?:(?<=${URL_GAP})|(?<!\d|\d\.|[a-uw-z%#](?<!k8s|kube|kubernetes))(?!(?<=[a-z])v))(?<prefix>v)?`;
 const NUMBERS = String.raw`(?<major>\d{1,2})(?<separator>\\?\.|[-_])(?<minor>0|[1-9]\d?)(?!\d)`;
-const PATCH = String.raw`(?:\k<separator>(?<patch>\d+|[x*](?![a-z])))?(?!\.?\d|%|[a-z])`;
+const PATCH = String.raw`(?:\k<separator>(?<patch>\d+|[x*](?![a-z])))?(?!\.?\d|(?!${URL_GAP})%|[a-z])`;
 const BUILD = String.raw`(?:k3s|k0s|rke2|gke|eks|do\.|lke|aliyun|rancher|vmware|debian|alpha|beta|rc|dev\b|snapshot|incompatible|r\d|\d(?!\.[1-9]\d?\b))`;
 const SUFFIX = String.raw`(?<suffix>[-+]${BUILD}(?:[\w+-]|\.(?=\d))*)?`;
 const DIGEST = String.raw`(?:@(?<digest>sha256:[0-9a-f]{64}))?`;
@@ -52,7 +55,9 @@ export function findTokens(text: string): Token[] {
   const tokens: Token[] = [];
   HINT.lastIndex = 0;
   for (let hint = HINT.exec(text); hint; hint = HINT.exec(text)) {
-    const start = /\d/.test(text.charAt(hint.index - 1)) ? hint.index - 1 : hint.index;
+    AFTER_URL_GAP.lastIndex = hint.index;
+    const isLonger = /\d/.test(text.charAt(hint.index - 1)) && !AFTER_URL_GAP.test(text);
+    const start = hint.index - Number(isLonger);
     const prefixed = /v/i.test(text.charAt(start - 1)) ? tokenAt(text, start - 1) : undefined;
     const token = prefixed ?? tokenAt(text, start);
     if (token) tokens.push(token);
@@ -69,6 +74,11 @@ export function hasPatch(spelling: Spelling): boolean {
 export function plainVersion(spelling: Spelling): string {
   const minor = `${spelling.major}.${spelling.minor}`;
   return hasPatch(spelling) ? `${minor}.${spelling.patch}` : minor;
+}
+
+/** Whether `version` is the one that `name` names. Without a patch, it names all of its minor. */
+export function isSameVersion(name: Spelling, version: Spelling): boolean {
+  return `${plainVersion(version)}.`.startsWith(`${plainVersion(name)}.`);
 }
 
 /** Writes `version`, such as `1.30.4`, in the manner of `old`. */

@@ -48,6 +48,30 @@ test.each([
     "if: matrix.k8s == '1.34'\nmatrix:\n  include:\n    - name: v1.33\n      k8s: '1.33'\n    - name: v1.34\n      k8s: '1.34'",
   ],
   [
+    'a matrix with the values that it includes',
+    'ci.yml',
+    'matrix:\n  k8s: ["1.33"]\n  include:\n    - k8s: "1.31"\n    - k8s: "1.32"',
+    'matrix:\n  k8s: ["1.34"]\n  include:\n    - k8s: "1.32"\n    - k8s: "1.33"',
+  ],
+  [
+    'names that say their places',
+    'a.env',
+    'KUBE_PREVIOUS=1.31\nKUBE_CURRENT=1.32\nKUBE_NEXT=1.33',
+    'KUBE_PREVIOUS=1.32\nKUBE_CURRENT=1.33\nKUBE_NEXT=1.34',
+  ],
+  [
+    'a default and its alternatives',
+    'Makefile',
+    'IMAGE = bitnami/kubectl:1.33\nifeq ($(K8S_VERSION), 1.32)\n  IMAGE = bitnami/kubectl:1.32\nendif',
+    'IMAGE = bitnami/kubectl:1.34\nifeq ($(K8S_VERSION), 1.33)\n  IMAGE = bitnami/kubectl:1.33\nendif',
+  ],
+  [
+    'the versions on a badge',
+    'README.md',
+    '![](https://img.shields.io/badge/Kubernetes%20support-1.32%7C1.33-blue)',
+    '![](https://img.shields.io/badge/Kubernetes%20support-1.33%7C1.34-blue)',
+  ],
+  [
     'a map, whose survivors keep their values',
     'main.tf',
     'kubernetes_versions = {\n  "1.31" = "east"\n  "1.32" = "west"\n  "1.33" = "north"\n}',
@@ -74,6 +98,16 @@ test.each([
 ])('slides %s', async (_, path, before, after) => {
   const { files } = await upgrade(folder({ [path]: `${before}\n` }), '1.34');
   expect(files[path]).toBe(`${after}\n`);
+});
+
+test('files that are named for their places are a window', async () => {
+  function clusters(oldest) {
+    const places = ['previous', 'current', 'next'];
+    return Object.fromEntries(
+      places.map((place, step) => [`cluster-${place}.yaml`, `k8s: "1.${oldest + step}"\n`]),
+    );
+  }
+  expect((await upgrade(folder(clusters(31)), '1.34')).files).toEqual(clusters(32));
 });
 
 test('a map whose values belong to their versions is left and reported', async () => {

@@ -1,17 +1,20 @@
 import type { Mention } from '../mentions';
 import type { Context } from '../readers/reader';
-import { findTokens, hasPatch, plainVersion } from '../spelling';
+import { findTokens, isSameVersion } from '../spelling';
 import { isGeneric, saysVersion, subjectOfName } from './names';
 import { CLUSTER_OBJECT, DOC_LINKS, SHAPES, type Shape } from './shapes';
 import type { Clue } from './verdict';
 
 const COMPARISON = String.raw`[=!]=|=~|\s-(?:eq|ne|lt|le|gt|ge)|\bifn?eq\s*\(.*,|\[ .* =`;
-const COMPARING_CALL = String.raw`(?:contains|startsWith|\w*compare\w*|atLeast\w*|lessThan)[ (].*`;
+const COMPARING_CALL = String.raw`(?:contains|startsWith|\w*compare\w*|atLeast\w*|lessThan|\bis version)[ (].*`;
+/** A variable and a version as two arguments, as in `version_gt $K8S_VERSION 1.24`. */
+const AFTER_VARIABLE = String.raw`\w +"?\$[{(]* *[\w.-]*vers?(?:ion)? *[})]*"? `;
 const TEMPLATE_TEST = String.raw`[ (](?:eq|ne|lt|le|gt|ge) +[.$(][^{}]*`;
 const TESTED_FOR = new RegExp(
-  String.raw`(?:${COMPARISON}|${COMPARING_CALL}|${TEMPLATE_TEST})\s*["']?$`,
+  String.raw`(?:${COMPARISON}|${COMPARING_CALL}|${TEMPLATE_TEST}|${AFTER_VARIABLE})\s*["']?$`,
   'i',
 );
+const MANAGED_CLUSTER = /(?<![a-z])(?:eks|gke|aks)(?![a-z])/i;
 const EQUALS = /\bifeq\b|\beq |\s==? /;
 const UPDATER_NOTE = /depName=kubernetes\/(?:kubernetes|kubectl)\b/;
 const DESCRIPTION =
@@ -37,8 +40,8 @@ export function isTestedFor({ before, after }: Context): boolean {
 
 /** An arm of a chain of `if`s that maps each version to its image, as the key of a map would. */
 export function selectsNextLine({ before, lines, line, token }: Mention): boolean {
-  const below = findTokens(lines.at(line + 1)).map(plainVersion);
-  return EQUALS.test(before) && hasPatch(token) && below.includes(plainVersion(token));
+  const below = findTokens(lines.at(line + 1));
+  return EQUALS.test(before) && below.some((value) => isSameVersion(token, value));
 }
 
 export function shapeOf(
@@ -71,6 +74,30 @@ function clueFromNames(context: Context): Clue | undefined {
   return undefined;
 }
 
+/**
+ * A name that its author chose stands between the value and what it is about, as in
+ * `cluster_version.staging` or `node_groups.blue.version`.
+ */
+function clueFromOwner({ names, lines, before }: Mention): Clue | undefined {
+  if (/[-/@]$|\/[\w.-]+:$/.test(before)) return undefined;
+  const [key = '', map = ''] = names;
+  const subject = saysVersion(map) && !saysVersion(key) ? subjectOfName(map) : undefined;
+  if (subject) return { subject, reason: `an entry of ${map}`, isWeak: true };
+  if (!/^version$/i.test(key)) return undefined;
+  const owner = names
+    .slice(1)
+    .filter((name) => !/^(?:spec|forProvider)$/.test(name))
+    .slice(0, 2)
+    .find(
+      (name) =>
+        CLUSTER_OBJECT.test(name) ||
+        (/^clusters?$/i.test(name) && MANAGED_CLUSTER.test(lines.text)),
+    );
+  return owner
+    ? { subject: 'kubernetes', reason: `the version of ${owner}`, isWeak: true }
+    : undefined;
+}
+
 /** The most particular use decides, since it has the fewest values to choose from. */
 function clueFromUses({ uses }: Context): Clue | undefined {
   const clues = (uses?.() ?? [])
@@ -101,7 +128,7 @@ function clueFromNotes({ notes = '', names, lines, line }: Mention): Clue | unde
 export function clueOf(mention: Mention): Clue | undefined {
   const named = clueFromNames(mention);
   const used = clueFromUses(mention);
-  if (!named) return used ?? clueFromNotes(mention);
+  if (!named) return used ?? clueFromNotes(mention) ?? clueFromOwner(mention);
   const isSharper = named.subject === 'kubernetes' && used && used.subject !== 'doc-link';
   return isSharper ? { ...named, subject: used.subject } : named;
 }

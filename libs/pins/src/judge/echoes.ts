@@ -1,17 +1,12 @@
 import { groupBy } from '../groups';
-
-import { hasPatch, plainVersion } from '../spelling';
+import { isPage } from '../paths';
+import { hasPatch, isSameVersion } from '../spelling';
 import { carriesVersion, isInUrl, isKey, isTestedFor } from './clues';
 import type { Pin } from './verdict';
 
 /** A label or a key stands this close to the pin that it is for. */
 const REACH = 3;
-
-function isSameVersion(echo: Pin, pin: Pin): boolean {
-  return hasPatch(echo.token)
-    ? plainVersion(echo.token) === plainVersion(pin.token)
-    : echo.minor === pin.minor;
-}
+const KUBECTL_OUTPUT = /(?:(?:Client|Server) |git|kubelet)Version"?: ?"?$/i;
 
 /** A key, a label or a part of a name. Any other name may be that of Go, whose numbers are alike. */
 function isLabel(echo: Pin): boolean {
@@ -24,21 +19,33 @@ function repeats(echo: Pin, pin: Pin): boolean {
   const distance = pin.line - echo.line;
   const isExact = hasPatch(echo.token);
   if (echo.role === 'comment') return distance === 0 || (distance === 1 && isExact);
-  if (echo.role !== 'value') return isInUrl(echo) ? distance === 0 : isExact;
+  if (echo.role !== 'value' && isInUrl(echo)) return distance === 0;
+  if (echo.role !== 'value') return isExact || distance === 0 || !isPage(echo.path);
   if (isTestedFor(echo)) return distance === 1 || echo.token.text === pin.token.text;
   return isLabel(echo) && (Math.abs(distance) <= REACH || isExact);
 }
 
-/** Finds the pin in its file that each of `echoes` repeats: a comment, a job's name, sample output. */
+/** Sample output or a sentence in another file, on the very patch that a pin has. */
+function exactOriginal(echo: Pin, pins: Pin[]): Pin | undefined {
+  const { token, role, before } = echo;
+  const isShown =
+    (role === 'prose' && !isInUrl(echo)) ||
+    (token.prefix !== '' && (role === 'output' || KUBECTL_OUTPUT.test(before)));
+  if (!isShown || !hasPatch(token)) return undefined;
+  return pins.find((pin) => pin.kind !== 'docs' && isSameVersion(token, pin.token));
+}
+
+/** Finds the pin that each of `echoes` repeats: a comment, a job's name, sample output. */
 export function findOriginals(echoes: Pin[], pins: Pin[]): Map<Pin, Pin> {
   const clusters = pins.filter(({ subject }) => subject !== 'module' && subject !== 'doc-link');
   const byFile = groupBy(clusters, ({ path }) => path);
   const originals = new Map<Pin, Pin>();
   for (const echo of echoes.filter(({ token }) => !token.suffix && !token.digest)) {
     const [nearest] = (byFile.get(echo.path) ?? [])
-      .filter((pin) => isSameVersion(echo, pin))
+      .filter((pin) => isSameVersion(echo.token, pin.token))
       .sort((a, b) => Math.abs(a.line - echo.line) - Math.abs(b.line - echo.line));
-    if (nearest && repeats(echo, nearest)) originals.set(echo, nearest);
+    const original = nearest && repeats(echo, nearest) ? nearest : exactOriginal(echo, clusters);
+    if (original) originals.set(echo, original);
   }
   return originals;
 }

@@ -14,7 +14,10 @@ export function identityOf(mention: Mention): string | undefined {
   if (FILE_ENDING.test(after)) return 'it is part of the name of a file';
   const [attribute = '', type = ''] = names.slice(-2);
   const isResourceName =
-    isHcl(path) && NAMING_ATTRIBUTE.test(attribute) && RESOURCE_TYPE.test(type);
+    isHcl(path) &&
+    !before.includes('/') &&
+    NAMING_ATTRIBUTE.test(attribute) &&
+    RESOURCE_TYPE.test(type);
   return isResourceName ? 'it names a resource, which Terraform would replace' : undefined;
 }
 

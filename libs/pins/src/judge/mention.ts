@@ -71,7 +71,7 @@ function judgeUnnamed(mention: Mention): Verdict | undefined {
 /** How far a value can be trusted for where it stands and what names it. */
 function standingOf(
   mention: Mention,
-  { subject, reason }: Clue,
+  { subject, reason, isWeak }: Clue,
   isShape: boolean,
 ): Verdict['standing'] {
   const { path, token, names, before } = mention;
@@ -79,6 +79,7 @@ function standingOf(
   const isIncidental = names.some((outer) => INCIDENTAL.test(outer)) || MOVING_MARKER.test(before);
   const isCompanion = subject === 'own-patches' && !/envtest/i.test(reason);
   if (
+    isWeak ||
     isCode(path) ||
     isAboutUpgrades(path) ||
     saysParticularUpgrade(name) ||

@@ -9,6 +9,8 @@ import type { Verdict } from './verdict';
 const GENERATOR =
   /\b(?:code ?gen(?:erator)?|(?:conversion|deepcopy|client|informer|lister|defaulter|applyconfiguration|register) gen|client go|apimachinery)\b.*\bver/;
 const LIBRARIES = /^(?:k8s|kube|kubernetes) (?:(?:api|libs?|deps?|pkg|tools) )?ver/;
+/** A module or a program of it. A list of licences names its packages. */
+const INSTALLED = /^k8s\.io\/[\w-]+(?:\/cmd\/.*|\/[\w-]+-gen|\/\.\.\.)?@$/;
 const COMMENTED_MODULE = /(\S+) \S+ \/\/.*kubernetes-$/;
 const TAG_COMMENT = /\/\/.*kubernetes-1\.(\d+)/;
 
@@ -58,7 +60,7 @@ function judgeInstall(mention: Mention, catalog: Catalog): Verdict | undefined {
   // Tool managers such as aqua name a module by its repository on GitHub.
   const installed = names
     .map((name) => name.replace(/^kubernetes\//, 'k8s.io/'))
-    .find((name) => name.endsWith('@') && lockstepModuleOf(name, catalog));
+    .find((name) => INSTALLED.test(name) && lockstepModuleOf(name, catalog));
   if (installed) return released(installed.slice(0, -1));
   const [name = ''] = names;
   const words = wordsOf(name).join(' ');

@@ -14,7 +14,8 @@ const NEUTRAL = words(
     'upgrade from to new next old prev previous max maximum newest oldest allowed ref setup install ' +
     'installer action tool use and or for the of v docker assets channel name id api args vars variables ' +
     'extract locals inputs params global desired initial management workload mgmt schema number string ' +
-    'conformance docs doc git major master control plane worker pool group engine package short integration preferred recommended prefix properties',
+    'conformance docs doc git major master control plane worker pool group engine package short integration preferred recommended prefix properties ' +
+    'actions series deb rpm type provider',
 );
 
 const SUBJECTS: Record<string, Subject> = {
@@ -94,7 +95,7 @@ export function saysParticularUpgrade(name: string): boolean {
 /** The key or variable that holds a value. In `OLD=kindest/node:v1.29.2` it is not the image. */
 export function holderOf(names: string[]): string {
   const [inner = '', outer = ''] = names;
-  return inner.includes('/') ? outer : inner;
+  return /\/|\w-$/.test(inner) ? outer : inner;
 }
 
 /** Whether a name puts its version somewhere behind the newest, without saying how far. */
@@ -111,7 +112,8 @@ export function saysUpgradeFrom(name: string): boolean {
  * subject and "version", so it is that word's.
  */
 export function subjectOfName(name: string): Subject | undefined {
-  const all = wordsOf(name.replace(/@.*/, ''));
+  // The dev container feature of that name takes kubectl's version as its own.
+  const all = wordsOf(name.replace(/@.*|(?<=\/kubectl)-helm-minikube/, ''));
   const phrase = all.join(' ');
   if (OWN_PATCHES.test(phrase)) return 'own-patches';
   const last = all.findLastIndex((word) => Object.hasOwn(SUBJECTS, word));

@@ -78,7 +78,18 @@ export const SHAPES: Shape[] = [
   {
     subject: 'kubernetes',
     reason: "the path of EKS's node images",
-    before: /\/eks\/optimized-ami\/$/,
+    before: /\/eks\/optimized-ami\/$|\/bottlerocket\/aws-k8s-$/,
+  },
+  {
+    subject: 'kubernetes',
+    reason: 'a badge',
+    before:
+      /shields\.io\/badge\/[^/\s)]*(?:kubernetes|k8s)(?:[-_|]|%\w\w|versions?|support(?:ed)?|v?[\d.]+)*$/i,
+  },
+  {
+    subject: 'kubectl',
+    reason: 'the version in a command that installs kubectl',
+    before: /(?:aks +install-cli|install +kubernetes-cli)[^|;&]*--(?:client-)?version[= ]+["']?$/,
   },
   {
     subject: 'own-patches',
@@ -99,10 +110,10 @@ export const SHAPES: Shape[] = [
     subject: 'kubernetes',
     reason: 'the version in a command that manages a cluster',
     before:
-      /(?:eksctl +(?:create|upgrade)|aws +eks +\w+-cluster|doctl +(?:kubernetes|k8s)|az +aks|kops +create)[^|;&]*\s(?:--version|-k)[= ]+["']?$/,
+      /(?:eksctl +(?:create|upgrade)|aws +eks +\w+-cluster|doctl +(?:kubernetes|k8s)|az +aks|kops +create)[^|;&]*\s(?:--version|-k)[= ]+["']?$|upgrade-k8s[^|;&]*--to[= ]+$|kubernetes-version[= ]+stable-$/,
   },
 ];
 
 /** Terraform resources and Kubernetes objects whose `version` is the cluster's. */
 export const CLUSTER_OBJECT =
-  /^(?:aws_eks_(?:cluster|node_group)|google_container_\w+|\w+_kubernetes(?:_cluster|_versions|_node_pool)?|scaleway_k8s_cluster|ovh_cloud_project_kube|exoscale_sks_cluster|(?:eks_managed_)?node_?(?:pools|groups)|\w*ControlPlane|controlPlane|Machine(?:Deployment|Pool|Set)?|topology|ClusterConfig|AWS::EKS::(?:Cluster|Nodegroup))$/;
+  /^(?:aws_eks_(?:cluster|node_group)|google_container_\w+|\w+_kubernetes(?:_cluster|(?:_service)?_versions|_node_pool)?|scaleway_k8s_cluster|ovh_cloud_project_kube|exoscale_sks_cluster|(?:eks_|self_)?(?:managed_?)?node_?(?:pools|groups)|\w*ControlPlane|controlPlane|Machine(?:Deployment|Pool|Set)?|topology|ClusterConfig|AWS::EKS::(?:Cluster|Nodegroup))$/i;

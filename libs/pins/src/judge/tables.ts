@@ -1,5 +1,5 @@
 import type { Mention } from '../mentions';
-import { findTokens, hasPatch, plainVersion } from '../spelling';
+import { findTokens, hasPatch, isSameVersion } from '../spelling';
 import { saysLimit, subjectOfName } from './names';
 import type { Verdict } from './verdict';
 
@@ -9,9 +9,7 @@ const UNRELEASED = /^(?:main|master|head|dev|development|next|latest|unreleased|
 export function isPastRow({ row = '', token }: Mention): boolean {
   const [release] = findTokens(row);
   // A record that is keyed by the Kubernetes version itself is no release's row.
-  return (
-    release !== undefined && !`${plainVersion(token)}.`.startsWith(`${plainVersion(release)}.`)
-  );
+  return release !== undefined && !isSameVersion(release, token);
 }
 
 /** A cell is a pin in the row for unreleased work, as a cluster's patch, or as a setting's value. */
@@ -38,6 +36,9 @@ export function judgeCell({
   ) {
     return { subject: 'kubernetes', standing: 'if-current', reason: `the column for ${column}` };
   }
+  const field = /(\w+) += [^=<]*$/.exec(before)?.[1] ?? '';
+  const owner = subjectOfName(field);
+  if (owner) return { subject: owner, standing: 'if-current', reason: `named ${field}` };
   const subject = subjectOfName(row);
   const otherCells = before.replace(/[^|]*$/, '') + after.replace(/^[^|]*/, '');
   const isValue =

@@ -19,6 +19,8 @@ export type Subject =
 export interface Clue {
   subject: Subject;
   reason: string;
+  /** It counts only on a minor that other pins are on. */
+  isWeak?: boolean;
 }
 
 export interface Verdict extends Clue {

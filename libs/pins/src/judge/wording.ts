@@ -1,5 +1,6 @@
 import type { Mention } from '../mentions';
 import { isPage } from '../paths';
+import { saysLimit, saysVersion, subjectOfName } from './names';
 import type { Verdict } from './verdict';
 
 function anyOf(...groups: string[]): RegExp {
@@ -11,10 +12,11 @@ const MARKUP = /[*_`"']|<\/?\w+>|\]\([^)]*\)|[[\]]/g;
 
 const SENTENCE_END = /(?<!e\.g|i\.e)[.!?] +(?=[A-Z])/;
 
-const COMPARED = /(?:[<>≥≤]=?|~>|&[gl]t;=?)\s*["'`]?$|[\s"'][~^]$/;
-const NOT_COMPARED = /(?:[-=]>|<\/?\w+>|^\s*>)\s*["'`]?$/;
+const COMPARED =
+  /(?:[<>≥≤]=?|~>|&[gl]t;=?)\s*["'`]?$|[\s"'][~^]$|\b(?:pre|before|after|since|until)[-_](?:k8s[-_]|kube\w*[-_])?$/;
+const NOT_COMPARED = /(?:[-=]>|<\/?[\w.-]+\/?>|^\s*>)\s*["'`]?$/;
 const OPEN_ENDED =
-  /^[`*_"']*(?:\+(?!\w)|\s*\(?(?:or|and|&) (?:any )?(?:later|newer|higher|above|greater|up\b|beyond|earlier|older|lower|below|before|onwards?|more)|\s+onwards?)/i;
+  /^[`*_"']*(?:\+(?!\w)|%2B|\s*\(?(?:or|and|&) (?:any )?(?:later|newer|higher|above|greater|up\b|beyond|earlier|older|lower|below|before|onwards?|more)|\s+onwards?)/i;
 /** Words of the past or the future, of a bound, a condition or an example. */
 const HISTORY = anyOf(
   'since|as of|prior|starting|started|beginning|before|after|until|was|were|no longer|will be',
@@ -28,6 +30,9 @@ const CURRENT = anyOf(
 );
 const KUBERNETES = /kubernetes|k8s/i;
 const LEADS_TO_VERSION = /\b(?:against|on|with|versions?|is|are):?[\s,]*(?:and |or )?$/i;
+const COMMENTED_OUT = /^\s*(?:#|\/\/)\s*(?:export +)?([\w.-]+) *[:?]?[=:] *["']?$/;
+const DEFAULT = /\bdefaults?(?: to| is|:)? *$/i;
+const ABOUT_VERSION = /(?:kubernetes|k8s|eks|gke|aks)(?:[ _-](?:api|cluster))?[ _-]version/i;
 const BULLET = /^\s*[*+-] /;
 const REQUIREMENTS = /support|requir|prereq|compatib|tested/i;
 const PRODUCT =
@@ -96,7 +101,13 @@ export function judgeComment(mention: Mention): Verdict | undefined {
       reason: "a library's constant, which its pinned release may lack",
     };
   }
+  const setting = COMMENTED_OUT.exec(mention.before)?.[1] ?? '';
+  const subject = saysVersion(setting) && !saysLimit(setting) && subjectOfName(setting);
+  if (subject) return { subject, standing: 'if-current', reason: `${setting}, commented out` };
   const [opening, closing] = sentenceAround(mention);
+  if (DEFAULT.test(opening) && ABOUT_VERSION.test(mention.before)) {
+    return { subject: 'kubernetes', standing: 'if-current', reason: 'a comment on the default' };
+  }
   if (HISTORY.test(opening + closing) || !(PRODUCT.test(opening) || /(?:#|\/\/)\s*$/.test(opening)))
     return undefined;
   return {

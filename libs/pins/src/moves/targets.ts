@@ -120,9 +120,8 @@ export function chooseTargets({ pins, lists }: Judgement, aim: Aim): Targets {
 
   for (const list of lists) {
     const newest = newestOf(list);
-    const ends = list.members.map((member) =>
-      capped(member, placedByUser(member, aim) ?? aim.to - Number(isUpgradeFrom(member))),
-    );
+    const end = aim.to - Number(list.members.every(isUpgradeFrom));
+    const ends = list.members.map((member) => capped(member, placedByUser(member, aim) ?? end));
     const shift = Math.max(0, Math.min(...ends) - newest);
     const stays = onlyGrows(list, lists, aim.to) || startsAtFloor(spanOf(list));
     for (const member of list.members)

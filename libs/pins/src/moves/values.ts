@@ -1,4 +1,5 @@
 import type { Catalog } from '@refit/catalog';
+import { carriesVersion } from '../judge/clues';
 import type { Pin } from '../judge/verdict';
 import { isPage } from '../paths';
 import { hasPatch, respell } from '../spelling';
@@ -7,9 +8,11 @@ import type { KindChoice } from './kind';
 import type { Value } from './move';
 
 /** Suffixes that a distribution puts on every patch, unlike a build number. */
-const STEADY_SUFFIX = /^(?:[-+](?:k3s\d+|rke2r\d+|k0s\.\d)(?:-\w+64)?|-00|-1\.1)?$/;
+const STEADY_SUFFIX = /^(?:[-+](?:k3s\d+|rke2r\d+|k0s\.\d|rancher1-1)(?:-\w+64)?|-00|-1\.1)?$/;
 
-function doubtAbout({ subject, provider, token }: Pin): string | undefined {
+function doubtAbout(pin: Pin): string | undefined {
+  const { subject, provider, token } = pin;
+  if (carriesVersion(pin)) return 'it is part of a name, so check that the new name exists';
   if (subject === 'kubectl-image') return "the catalog does not list this image's tags";
   if (subject === 'distribution' || token.suffix)
     return "the catalog does not list this distribution's releases";

@@ -11,6 +11,7 @@ const NAME_AND_GAP = /(-{0,2}[a-z_][\w./@-]*)(\W*)$/i;
 const SPOKEN_GAP = /^ [ ,/–—-]*$/;
 /** A type between a name and its value, as in `version: string = `. */
 const TYPE = /:? +(?:string|str|&str)(?= *=)/;
+const CONTROL = /^(?:if|ifn?eq|elif|else|for|while)$/;
 const COMMENT = /(?:^|\s)(?:#|\/\/)(?![!{])|^\s*(?:\/\*|<!--|\{\{-? *\/\*)/;
 
 export function isInComment(before: string): boolean {
@@ -40,7 +41,7 @@ export function outlineAt(lines: Lines, offset: number): string[] {
     if (above.trim() === '' || indentOf(above) >= indent) continue;
     indent = indentOf(above);
     const name = /([a-z_][\w.-]*)["']?\s*(?:[:?+]?=|:|\(|\{)/i.exec(above.slice(0, REACH))?.[1];
-    if (name) names.push(name);
+    if (name && !CONTROL.test(name)) names.push(name);
   }
   return names;
 }

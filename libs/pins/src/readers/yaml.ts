@@ -25,10 +25,13 @@ const IDENTITIES = [
   'kind',
   'name',
   'key',
+  'provider',
 ];
 const KNOWN_BY_IDENTITY =
-  /^(?:value|default|tag|newTag|ref|with|spec|metadata|properties|(?:allowed)?versions?)$/i;
+  /^(?:value|default|(?:new|image)?tag|channel|ref|with|spec|metadata|properties|(?:allowed)?versions?)$/i;
 
+/** An argument that takes the next one as its value. */
+const FLAG = /^--[\w-]+$/;
 const ROW_LABEL = /^(?:version|release|branch|tag)$/i;
 const RELEASE_KEY = /^(?:release-|v)?\d+\.\d+(?:\.[\dx]+)?$/;
 /** Manifests of packages, whose versions are their own, their dependencies' or floors. */
@@ -51,9 +54,9 @@ function textOf(node: unknown): string | undefined {
   return isScalar(node) ? node.source : undefined;
 }
 
-/** The name at the top of a file is the project's own, and so is the version next to it. */
-function identityOf(map: YAMLMap, isRoot: boolean): string | undefined {
-  const keys = IDENTITIES.filter((key) => !isRoot || key !== 'name');
+/** A name at the top of a file, or in an object's metadata, does not say what a version is of. */
+function identityOf(map: YAMLMap, [parent = 'metadata']: string[]): string | undefined {
+  const keys = IDENTITIES.filter((key) => key !== 'name' || parent !== 'metadata');
   return keys.map((key) => textOf(map.get(key, true))).find(Boolean);
 }
 
@@ -82,9 +85,12 @@ function roleUnder(key: string): Setting['role'] {
 
 function descend(node: unknown, offset: number, outer: Setting): Setting {
   if (isSeq(node)) {
-    const item = node.items.find((candidate) => holds(candidate, offset));
+    const at = node.items.findIndex((candidate) => holds(candidate, offset));
+    const item = node.items[at];
     const row = outer.names.includes('matrix') ? undefined : rowOf(item, offset);
-    return descend(item, offset, { ...outer, row: row ?? outer.row });
+    const flag = FLAG.exec(textOf(node.items[at - 1]) ?? '') ?? [];
+    const names = [...flag, ...outer.names];
+    return descend(item, offset, { ...outer, names, row: row ?? outer.row });
   }
   if (!isMap(node)) return { ...outer, isNumber: isNumber(node) };
   const pair = node.items.find(({ value }) => holds(value, offset));
@@ -94,9 +100,7 @@ function descend(node: unknown, offset: number, outer: Setting): Setting {
       isNumber: node.items.some(({ key }) => holds(key, offset) && isNumber(key)),
     };
   const key = textOf(pair.key) ?? '';
-  const identity = KNOWN_BY_IDENTITY.test(key)
-    ? identityOf(node, outer.names.length === 0)
-    : undefined;
+  const identity = KNOWN_BY_IDENTITY.test(key) ? identityOf(node, outer.names) : undefined;
   return descend(pair.value, offset, {
     role: isScalar(pair.value) ? roleUnder(key) : 'value',
     names: [key, ...(identity ? [identity] : []), ...outer.names],
