@@ -6,8 +6,7 @@ export const MAX_BYTES = 256 * 1024;
 const MAX_ALIASES = 100;
 const MAX_DEPTH = 20;
 
-export interface YamlDocument {
-  /** Every scalar is text. */
+interface YamlDocument {
   value: unknown;
   /** The line of a key or item, or else of the nearest one above it that is written out. */
   lineOf(at: KeyPath): number;
@@ -49,7 +48,15 @@ function offsetOf(node: unknown, [key, ...rest]: KeyPath): number | undefined {
   return offsetOf(pair?.value, rest) ?? pair?.key.range?.[0];
 }
 
-export function readDocument(source: string, path: string): YamlDocument {
+/**
+ * Reads YAML or JSON that a person wrote or saved. A scalar is text unless it is of one of `types`,
+ * so an unquoted 1.30 never becomes the number 1.3.
+ */
+export function readDocument(
+  source: string,
+  path: string,
+  types: ('null' | 'bool')[] = [],
+): YamlDocument {
   if (Buffer.byteLength(source) > MAX_BYTES) throw tooLarge(path);
   // To the parser a lone CR is no line break, so a first comment would swallow the whole file.
   const text = source.replace(/\r\n?/g, '\n');
@@ -57,6 +64,7 @@ export function readDocument(source: string, path: string): YamlDocument {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, {
     schema: 'failsafe',
+    customTags: types,
     merge: true,
     lineCounter,
     prettyErrors: false,
@@ -66,7 +74,7 @@ export function readDocument(source: string, path: string): YamlDocument {
   if (fault) {
     throw new InputError(
       `${path}:${lineCounter.linePos(fault.pos[0]).line}: ${fault.message}.`,
-      'Correct the YAML: indent with spaces, and put quotes around text with special characters.',
+      'Correct the line. In YAML, indent with spaces, and put quotes around text with special characters.',
     );
   }
   try {

@@ -1,4 +1,5 @@
 export * from './built-in';
+export { readDocument } from './document';
 export * from './load';
 export { parseConfig, type Config, type StepConfig } from './parse';
 export { pathMatcher } from './paths';

@@ -144,7 +144,7 @@ describe('a providers file', () => {
     ['nothing', '', /^saved:1: it names none of gke, eks, aks/],
     ['an error page', '<html><body>Sign in</body></html>', /^saved:1: it names none/],
     ['an empty list from aws', '{"clusterVersions": []}', /^saved lists no version of EKS/],
-    ['deep nesting', '['.repeat(100_000), /^saved:1: it is nested more than 32/],
+    ['deep nesting', '['.repeat(100_000), /^saved:1: Nested over 20 levels/],
     ['too many bytes', ' '.repeat(300_000), /^saved is larger than 256 kB/],
   ])('is refused with %s', async (_, text, message) => {
     const refusal = { exitCode: 2, message: expect.stringMatching(message) };

@@ -6,7 +6,8 @@ const STAGES: Record<string, Stage> = { STANDARD_SUPPORT: 'ga', EXTENDED_SUPPORT
 
 /** Seconds since 1970 from the API and version 1 of the command line, else a time with an offset. */
 const day = z
-  .union([z.number().transform((seconds) => seconds * 1000), z.string()])
+  .string()
+  .transform((time) => Number(time) * 1000 || time)
   .pipe(z.coerce.date<number | string>())
   .transform(dayOf)
   .optional();
