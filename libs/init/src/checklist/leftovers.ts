@@ -1,10 +1,9 @@
 import type { PinInContext } from '../project';
 import { identifiersOf, isUnder, pinsIn, type Claim } from './claims';
+import { ABOUT_A_VERSION, asksForMore } from './clauses';
 import { commandsOf } from './commands';
 import type { Item } from './items';
 
-const ABOUT_A_VERSION = /version|[{<]\w|\b1\.(?:\d|[nx]\b)/i;
-const OTHER_WORK = /^(?:add|check|confirm|create|delete|ensure|remove|review|test|verify|write)\b/i;
 /** "Prior art: URL", "Pull request:" or "Note: …" asks for nothing. */
 const REMARK = /^(?:note\b|[^:]{1,60}:\s*(?:https?:\S+|#\d+)?$)/i;
 const DONE_BY_CLIENT_GO = /^go (?:get|mod|work)\b/;
@@ -37,8 +36,7 @@ function collect(item: Item, claim: Claim, inherited: PinInContext[]): Item[] {
   const pins = pinsMeantBy(item, claim, inherited);
   const work = item.children.filter((child) => !isRemark(child));
   const below = work.flatMap((child) => collect(child, claim, pins));
-  const isOtherWork = OTHER_WORK.test(item.text) && !/version/i.test(item.text);
-  const isDone = pins.length > 0 && !isOtherWork;
+  const isDone = pins.length > 0 && !asksForMore(item);
   // An item that names no file of its own and has work below it is done when that work is.
   const isSummary = work.length > 0 && claim.named.get(item)?.include.length === 0;
   const isSettled = openCommands(item, claim).length === 0 && (isDone || isSummary);

@@ -88,6 +88,32 @@ describe('named files', () => {
   });
 });
 
+describe('a compound item', () => {
+  test.each([
+    'Update `hack/kind.yaml` and ask the SDK team to test it',
+    'Bump the version in `hack/kind.yaml`, then poke @release-team',
+    'Bump the version in `hack/kind.yaml`. Recreate your local cluster.',
+    'Bump the version in `hack/kind.yaml` (and check that CI passes)',
+    'Bump the version in `hack/kind.yaml` and update the wiki',
+    'Tell the team, and bump the version in `hack/kind.yaml`',
+  ])('keeps its paths and its work for a person: %s', (item) => {
+    const [step] = Object.values(stepsFor(`- [ ] ${item}`));
+    expect(step).toMatchObject({ paths: ['hack/kind.yaml'], manual: `- ${item}` });
+  });
+
+  test.each([
+    'Update `hack/kind.yaml` and `images/tools/Dockerfile`',
+    'Update `hack/kind.yaml`, and then bump images/tools/Dockerfile',
+    'Edit `hack/kind.yaml` (ask the docs which patch) and open a PR',
+    'In `hack/kind.yaml`, add the new version and drop the unsupported version',
+    'Update the dev and test clusters in `hack/kind.yaml`',
+    'In `hack/kind.yaml`, set the version, as the kind release lists it',
+  ])('that only edits pins leaves nothing: %s', (item) => {
+    const [step] = Object.values(stepsFor(`- [ ] ${item}`));
+    expect(step).toEqual({ title: expect.any(String), paths: expect.any(Array) });
+  });
+});
+
 test('quoted commands are filled in by their part, but commented out', () => {
   const text = textFor(`
 - [ ] Schemas
