@@ -6,7 +6,7 @@ import { wordingOf, type Wording } from './built-in';
 import { claimMoves, type Claims } from './claims';
 import { controllerGenMoves } from './controller-gen';
 import type { Facts } from './facts';
-import { configurationNotes, skippedMinorNotes, unpublishedLine } from './notes';
+import { configurationNotes, idleSetupNotes, skippedMinorNotes, unpublishedLine } from './notes';
 import { orderAroundClusters, orderBeforeApiDocs, orderBeforeConditions } from './order';
 import { addBeforeRemoving } from './overlap';
 import { oneMinorAtATime } from './stages';
@@ -25,7 +25,9 @@ interface PlanInput {
 
 function wordingFor(id: string, to: Minor): Wording {
   if (isBuiltIn(id)) return wordingOf(id, to);
-  return { title: `${id} for Kubernetes ${to}`, why: "It is on this project's checklist." };
+  // An id may be a noun or an order, and this reads well with both.
+  const title = `Kubernetes ${to}: ${id.replace(/[-_]+/g, ' ')}`;
+  return { title, why: "It is on this project's checklist." };
 }
 
 function actionOf(id: string, { config, pins }: PlanInput): Action | undefined {
@@ -111,6 +113,7 @@ export function assemblePlan(input: PlanInput): Plan {
       ...pins.notes,
       ...configurationNotes(claims, facts, config),
       ...overlapNotes,
+      ...idleSetupNotes(whole),
       ...skippedMinorNotes(steps),
     ],
     deadline: config.deadline,

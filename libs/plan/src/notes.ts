@@ -23,6 +23,17 @@ export function configurationNotes({ byStep }: Claims, facts: Facts, config: Con
   return [...off, ...unmatched, ...missing];
 }
 
+/** A `setup` with nothing to serve in the pull request was most likely meant for after the merge. */
+export function idleSetupNotes(steps: Step[]): string[] {
+  return steps
+    .filter(({ setup, run, verify }) => setup.length > 0 && run.length + verify.length === 0)
+    .filter(({ action, after }) => action || after.length > 0)
+    .map(
+      ({ id, action }) =>
+        `The setup of ${id} serves only run and verify, and it has neither. ${action ? 'Its action takes credentials from secrets.' : 'Make those commands the first of after.'}`,
+    );
+}
+
 /** Warns of Terraform that is applied once, after a chain has taken its modules past a minor. */
 export function skippedMinorNotes(steps: Step[]): string[] {
   function isChained(id: string): boolean {

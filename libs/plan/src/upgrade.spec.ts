@@ -155,6 +155,18 @@ describe("a makefile's controller-gen", () => {
   });
 });
 
+it('titles a step of your own by its id', async () => {
+  const planned = await plan({}, 'steps:\n  smoke-test:\n    manual: Try it.');
+  expect(stepOf(planned, 'smoke-test').title).toBe('Kubernetes 1.30: smoke test');
+});
+
+it.each([
+  ['after: make deploy', [expect.stringMatching(/setup of roll .* the first of after/)]],
+  ['after: make deploy, run: make gen', []],
+])('points out a setup that serves nothing, given %s', async (keys, notes) => {
+  expect((await plan({}, `steps: { roll: { setup: make login, ${keys} } }`)).notes).toEqual(notes);
+});
+
 describe('published twins of dev_ keys', () => {
   const site = { 'site/config.toml': 'supported_k8s = "1.29"\ndev_supported_k8s = "1.29"\n' };
 
