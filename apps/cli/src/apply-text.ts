@@ -1,9 +1,9 @@
-import { plural, printable, type CommandResult, type Plan, type Step } from '@refit/model';
+import { plural, printable, type Plan, type Step } from '@refit/model';
 import type { Applied } from '@refit/steps';
-import { paint } from './output';
-import { describeAction, describeJump, describeMove, describeUnsure, indent } from './plan-text';
+import { describeCommand } from './foreground';
+import { indent, paint } from './output';
+import { describeAction, describeJump, describeMove, describeUnsure } from './plan-text';
 
-const SHOWN_OUTPUT_LINES = 30;
 const STATE_STYLES = { done: 'green', skipped: 'dim', waiting: 'yellow', failed: 'red' } as const;
 
 /** What only `refit upgrade`, or a person, does of a step. */
@@ -13,13 +13,6 @@ export function notRun({ action, after, manual }: Step): string[] {
     ...acts.map((act) => `Not run, since apply never acts on the world: ${act}`),
     ...(manual ? [`For a person: ${manual}`] : []),
   ];
-}
-
-function describeCommand({ ok, command, output, remedy }: CommandResult): string {
-  if (ok) return `${paint('green', '✓')} ${printable(command)}`;
-  const tail = output.trimEnd().split('\n').slice(-SHOWN_OUTPUT_LINES).join('\n');
-  const lines = [paint('red', `✗ ${command}`), indent(printable(tail), 2)];
-  return [...lines, ...(remedy ? [paint('yellow', remedy)] : [])].join('\n');
 }
 
 export function describeApplied(applied: Applied & { notRun: string[] }): string {

@@ -20,6 +20,10 @@ export function paint(style: Style, text: string): string {
   return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, plain) : plain;
 }
 
+export function indent(text: string, spaces = 3): string {
+  return text.replace(/^(?=.)/gm, ' '.repeat(spaces));
+}
+
 /** A diff's lines, printable and coloured. */
 export function paintDiff(diff: string): string[] {
   return printable(diff)

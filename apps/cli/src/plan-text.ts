@@ -1,12 +1,8 @@
-import { plural, printable } from '@refit/model';
+import { oneLine, plural, printable } from '@refit/model';
 import type { Action, Move, Plan, Step, Task, Unsure } from '@refit/model';
-import { paint } from './output';
+import { indent, paint } from './output';
 
 const LISTED_LINES = 30;
-
-export function indent(text: string, spaces = 3): string {
-  return text.replace(/^(?=.)/gm, ' '.repeat(spaces));
-}
 
 function labelled(label: string, text: string | undefined): string[] {
   if (!text) return [];
@@ -15,7 +11,7 @@ function labelled(label: string, text: string | undefined): string[] {
 
 /** A value of several lines, such as a list, is shown on one. */
 function inline(value: string): string {
-  return value.trim().replace(/\s+/g, ' ') || '(nothing)';
+  return oneLine(value).trim() || '(nothing)';
 }
 
 export function describeMove({ path, line, from, to, unverified }: Move): string {

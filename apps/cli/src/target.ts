@@ -3,14 +3,14 @@ import { chooseTarget, loadCatalog, refreshCatalog, releaseOf } from '@refit/cat
 import { loadConfig } from '@refit/config';
 import { InputError, parseMinor, printable, RefitError } from '@refit/model';
 import type { Minor, Verdict } from '@refit/model';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 
 export interface TargetFlags {
   to: string;
   providers?: string[];
 }
 
-export interface ResolvedTarget {
+interface ResolvedTarget {
   to: Minor;
   ceilings?: Verdict['ceilings'];
   /** The providers files, from the repository's root: their versions are not pins. */
@@ -19,15 +19,25 @@ export interface ResolvedTarget {
   policy?: Verdict;
 }
 
+export function providersOption(when = ''): Option {
+  const description = `${when}a providers file, or saved output of gcloud, aws or az (repeatable)`;
+  return new Option('--providers <file>', description).argParser(
+    (file: string, files: string[] = []) => [...files, file],
+  );
+}
+
 /** Adds `--to` and `--providers`. */
 export function withTargetOptions(command: Command): Command {
   return command
     .requiredOption('--to <version>', 'the newest minor afterwards, or auto to follow the policy')
-    .option(
-      '--providers <file>',
-      'with --to auto: a providers file, or saved output of gcloud, aws or az (repeatable)',
-      (file: string, files: string[] = []) => [...files, file],
-    );
+    .addOption(providersOption('with --to auto: '));
+}
+
+/** The minor of a version that a person typed. Refuses one that the catalog lacks. */
+export async function knownMinor(version: string): Promise<Minor> {
+  const minor = parseMinor(version);
+  releaseOf(await loadCatalog(), minor);
+  return minor;
 }
 
 async function askPolicy(dir: string, providerFiles?: string[]): Promise<ResolvedTarget> {
@@ -49,6 +59,12 @@ export async function resolveTarget(dir: string, flags: TargetFlags): Promise<Re
     throw new InputError('--providers goes with --to auto.', 'Leave it out, or use --to auto.');
   }
   const to = parseMinor(flags.to);
-  releaseOf(await loadCatalog(), to);
+  const { patch } = releaseOf(await loadCatalog(), to);
+  const typed = /1\.\d+\.\d+/.exec(flags.to)?.[0] ?? patch;
+  if (typed !== patch) {
+    console.error(
+      `--to takes a minor, so ${typed} means ${to}. Pins with a patch follow the catalog, whose newest is ${patch}.`,
+    );
+  }
   return { to };
 }

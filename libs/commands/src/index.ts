@@ -1,4 +1,5 @@
 export * from './checkpoint';
 export { environmentFor } from './environment';
+export * from './go';
 export * from './run';
 export * from './twice';

@@ -99,3 +99,8 @@ export async function runCommand(
   await (keepRunning ? group.drain() : group.end());
   return finish(failure);
 }
+
+/** Names the folder in a result's command, unless that is the project's root. */
+export function ranIn(folder: string, result: CommandResult): CommandResult {
+  return folder === '.' ? result : { ...result, command: `${result.command} (in ${folder})` };
+}

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { devNull } from 'node:os';
 import { join, posix } from 'node:path';
-import { moduleOf } from './go/modules';
+import { GO_BUILD, vendoredBy } from '@refit/commands';
+import { isWithin, moduleOf, usedByWorkspace } from './go/modules';
 import type { PromotionPlan } from './plan';
 import type { Sources } from './sources';
 
@@ -15,6 +15,9 @@ const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 const MAKE_TARGETS = ['generate', 'manifests'];
 const CODEGEN_SCRIPT = 'hack/update-codegen.sh';
 const GO_GENERATE = /^\/\/go:generate .*(?:controller|deepcopy|client)-gen/m;
+/** Below a go.work, `go` refuses to vendor one module, or to build one that it does not use. */
+const ALONE = ['env', 'GOWORK=off'];
+const VENDORING = { mod: [...ALONE, 'go', 'mod', 'vendor'], work: ['go', 'work', 'vendor'] };
 
 /** kubebuilder's Make targets, and code-generator's script if the Makefile does not run it. */
 function generatorsIn(dir: string, { texts }: Sources): ProjectCommand[] {
@@ -30,15 +33,16 @@ function generatorsIn(dir: string, { texts }: Sources): ProjectCommand[] {
   return commands.map((argv) => ({ argv, dir }));
 }
 
-function goGenerate(sources: Sources, { modules }: PromotionPlan): ProjectCommand[] {
-  const files = [...sources.texts].filter(
-    ([path, text]) => path.endsWith('.go') && GO_GENERATE.test(text),
-  );
-  return files.flatMap(([path]) => {
-    const module = moduleOf(modules, path);
-    const argv = ['go', 'generate', `./${posix.basename(path)}`];
-    return module ? [{ argv, dir: posix.dirname(path) }] : [];
-  });
+/** The copies count too: a directive in an API package generates for that version alone. */
+function goGenerate({ texts }: Sources, { modules, changes }: PromotionPlan): ProjectCommand[] {
+  const files = new Map([...texts, ...changes.map(({ path, text = '' }) => [path, text] as const)]);
+  return [...files]
+    .filter(([path, text]) => path.endsWith('.go') && GO_GENERATE.test(text))
+    .filter(([path]) => moduleOf(modules, path))
+    .map(([path]) => ({
+      argv: ['go', 'generate', `./${posix.basename(path)}`],
+      dir: posix.dirname(path),
+    }));
 }
 
 /** Those of the project's root, or else of the modules that hold the API packages. */
@@ -50,19 +54,22 @@ export function generatorsOf(sources: Sources, plan: PromotionPlan): ProjectComm
   return inModules.length > 0 ? inModules : goGenerate(sources, plan);
 }
 
-/** A module that vendors the API module next to it needs the new package in its vendor folder. */
-export function vendoringOf({ dir: root }: Sources, plan: PromotionPlan): ProjectCommand[] {
-  return plan.users
-    .filter((user) =>
-      plan.packages.some(({ to }) => {
-        const home = moduleOf(plan.modules, to);
-        return home && home !== user && existsSync(join(root, user.dir, 'vendor', home.name));
-      }),
-    )
-    .map(({ dir }) => ({ argv: ['go', 'mod', 'vendor'], dir }));
+function workspacesIn(paths: string[]): string[] {
+  return paths.filter((path) => posix.basename(path) === 'go.work').map(posix.dirname);
 }
 
-/** The output is discarded, or a module with one main package would gain a binary. */
-export function buildsOf({ users }: PromotionPlan): ProjectCommand[] {
-  return users.map(({ dir }) => ({ argv: ['go', 'build', '-o', devNull, './...'], dir }));
+/** A module or workspace that vendors the API's module needs the new package in its vendor folder. */
+export function vendoringOf({ dir: root, paths }: Sources, plan: PromotionPlan): ProjectCommand[] {
+  const homes = plan.packages.flatMap(({ to }) => moduleOf(plan.modules, to)?.name ?? []);
+  return [...new Set([...plan.users.map(({ dir }) => dir), ...workspacesIn(paths)])]
+    .filter((dir) => homes.some((name) => existsSync(join(root, dir, 'vendor', name))))
+    .map((dir) => ({ argv: VENDORING[vendoredBy(join(root, dir)) ?? 'mod'], dir }));
+}
+
+export function buildsOf({ paths, texts }: Sources, { users }: PromotionPlan): ProjectCommand[] {
+  return users.map((user) => {
+    const isBelowWorkspace = workspacesIn(paths).some((dir) => isWithin(user.dir, dir));
+    const isLeftOut = isBelowWorkspace && !usedByWorkspace(texts, [user]);
+    return { argv: isLeftOut ? [...ALONE, ...GO_BUILD] : GO_BUILD, dir: user.dir };
+  });
 }

@@ -171,7 +171,7 @@ test('a generator that fails, or whose output varies, fails the command', async 
   const failing = folder(project({ Makefile: 'generate:\n\techo no room; false\n' }));
   expect(await refit([...PROMOTE, failing])).toMatchObject({
     exitCode: 1,
-    stdout: expect.stringMatching(/failed make generate[^]*no room/),
+    stdout: expect.stringMatching(/✗ make generate[^]*no room/),
   });
 
   const varying = folder(project({ Makefile: 'manifests:\n\techo again >> count\n' }));

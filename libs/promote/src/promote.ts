@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { runTwice } from '@refit/commands';
 import { byPlace, type CommandResult, type Outcome, type Promotion } from '@refit/model';
 import { buildsOf, generatorsOf, vendoringOf, type ProjectCommand } from './commands';
@@ -8,8 +7,8 @@ import { readSources, writeChanges, type Sources } from './sources';
 export interface PromoteOptions {
   /** Without it, nothing is written and no command of the project runs. */
   write: boolean;
-  /** Runs one of the project's generators, or its build, in the absolute folder `cwd`. */
-  run: (argv: string[], cwd: string) => Promise<CommandResult>;
+  /** Runs one of the project's generators, or its build, in `folder`, a path from its root. */
+  run: (argv: string[], folder: string) => Promise<CommandResult>;
 }
 
 export interface PromotionResult {
@@ -30,17 +29,20 @@ async function generateAndBuild(
   async function untilFailure(commands: ProjectCommand[]): Promise<CommandResult[]> {
     const results: CommandResult[] = [];
     for (const { argv, dir } of commands) {
-      results.push(await run(argv, join(sources.dir, dir)));
+      results.push(await run(argv, dir));
       if (!results.at(-1)?.ok) break;
     }
     return results;
   }
 
   const generators = generatorsOf(sources, plan);
-  const { commands, unstable } = await runTwice(sources.dir, () =>
-    untilFailure([...vendoringOf(sources, plan), ...generators]),
-  );
-  const builds = commands.every(({ ok }) => ok) ? await untilFailure(buildsOf(plan)) : [];
+  const vendoring = vendoringOf(sources, plan);
+  // Generators load the vendored packages, and then change what is to be vendored.
+  const vendored = await untilFailure(vendoring);
+  const { commands, unstable } = vendored.every(({ ok }) => ok)
+    ? await runTwice(sources.dir, () => untilFailure([...generators, ...vendoring]))
+    : { commands: vendored, unstable: [] };
+  const builds = commands.every(({ ok }) => ok) ? await untilFailure(buildsOf(sources, plan)) : [];
   const noGenerator = 'Refit found no generator to run. If the project has one, run it now.';
   return {
     commands: [...commands, ...builds],

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseEnv } from 'node:util';
 import type { Catalog } from '@refit/catalog';
-import { runCommand, type CommandOptions } from '@refit/commands';
+import { ranIn, runCommand, type CommandOptions } from '@refit/commands';
 import type { CommandResult, Step } from '@refit/model';
 
 const FIRST_BACKOFF_MS = 1000;
@@ -59,9 +59,7 @@ export class Shell {
       const ran = await runCommand(command, await this.optionsFor(part, options));
       const result = options.explain?.(ran) ?? ran;
       if (result.ok || result.remedy || signal?.aborted || tries >= (options.retries ?? 0)) {
-        return options.cwd && !['.', this.scratch].includes(options.cwd)
-          ? { ...result, command: `${result.command} (in ${options.cwd})` }
-          : result;
+        return options.cwd === this.scratch ? result : ranIn(options.cwd ?? '.', result);
       }
       const backoff = Math.min(FIRST_BACKOFF_MS * 2 ** tries, LONGEST_BACKOFF_MS);
       await sleep(backoff, undefined, { signal });

@@ -1,4 +1,3 @@
-import { relative, resolve } from 'node:path';
 import { plural, type Outcome, type Promotion, type Task } from '@refit/model';
 import { settleModules } from './go/settle';
 import { moveInLines } from './moves';
@@ -20,11 +19,10 @@ async function convertApis(
 }
 
 async function promoteCrds(promotion: Promotion, shell: Shell, outcome: Outcome): Promise<void> {
-  const { dir } = shell.context;
   const { promote } = await import('@refit/promote');
-  const promoted = await promote(dir, promotion, {
+  const promoted = await promote(shell.context.dir, promotion, {
     write: true,
-    run: (argv, cwd) => shell.attempt('run', argv, { cwd: relative(dir, resolve(dir, cwd)) }),
+    run: (argv, cwd) => shell.attempt('run', argv, { cwd }),
   });
   outcome.left.push(...promoted.outcome.left);
   outcome.unstable.push(...promoted.outcome.unstable);

@@ -1,17 +1,16 @@
 import { resolve } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { loadCatalog } from '@refit/catalog';
 import { BUILT_IN_STEPS, isBuiltIn, suggest } from '@refit/config';
-import { InputError, printable, RefitError, type Plan, type Step } from '@refit/model';
+import { InputError, type Plan, type Step } from '@refit/model';
 import { planUpgrade } from '@refit/plan';
-import { applyPins, applyStep, type Applied, type Context } from '@refit/steps';
+import { applyPins, applyStep, type Applied } from '@refit/steps';
 import type { Command } from 'commander';
 import { describeApplied, describeEnd, notRun } from '../apply-text';
+import { progress, stopSignal } from '../foreground';
 import { jsonOption, report, type JsonFlag } from '../output';
 import { publicMove } from '../plan-text';
+import { noteSubfolder } from '../repository-root';
 import { resolveTarget, withTargetOptions, type TargetFlags } from '../target';
-
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 interface Flags extends TargetFlags, JsonFlag {
   step?: string;
@@ -28,22 +27,6 @@ function chooseSteps({ steps }: Plan, id: string | undefined): Step[] {
   throw new InputError(`Unknown step "${id}".`, suggest(id, ids));
 }
 
-/** Commands run in process groups of their own, so Ctrl-C has to be passed on. */
-function stopSignal(): AbortSignal {
-  const controller = new AbortController();
-  const reason = new RefitError('Interrupted.', 'Run the same command again to finish.');
-  for (const name of STOP_SIGNALS) process.once(name, () => controller.abort(reason));
-  return controller.signal;
-}
-
-/** Shows each command as it starts and, under `--verbose`, its output. */
-function progress({ verbose }: Flags): Context['log'] {
-  return (text) => {
-    const shown = verbose || (process.stderr.isTTY && text.startsWith('$ '));
-    if (shown) process.stderr.write(printable(stripVTControlCharacters(text)));
-  };
-}
-
 async function run(given: string, _: unknown, command: Command): Promise<void> {
   const flags = command.optsWithGlobals<Flags>();
   const { policy, ...target } = await resolveTarget(given, flags);
@@ -52,7 +35,9 @@ async function run(given: string, _: unknown, command: Command): Promise<void> {
   const only = flags.pinsOnly ? 'client-go' : undefined;
   const plan = await planUpgrade(given, { ...target, catalog, only });
   const steps = chooseSteps(plan, flags.step);
-  const context = { dir: resolve(given), catalog, signal: stopSignal(), log: progress(flags) };
+  noteSubfolder(given);
+  const log = progress(flags.verbose);
+  const context = { dir: resolve(given), catalog, signal: stopSignal(), log };
 
   const pinned = flags.pinsOnly ? await applyPins(steps, context.dir) : [];
   const results: (Applied & { notRun: string[] })[] = [];

@@ -5,7 +5,6 @@ import {
   type Target,
   type TreeResult,
 } from '@refit/apis';
-import { loadCatalog, releaseOf } from '@refit/catalog';
 import {
   compareMinors,
   InputError,
@@ -17,6 +16,7 @@ import {
 import type { Command } from 'commander';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { jsonOption, paintDiff, report, type JsonFlag } from '../output';
+import { knownMinor } from '../target';
 
 interface Flags extends JsonFlag {
   to: string;
@@ -62,9 +62,8 @@ function describe(result: TreeResult, flags: Flags): string {
 }
 
 async function targetOf(flags: Flags): Promise<Target> {
-  const to = parseMinor(flags.to);
+  const to = await knownMinor(flags.to);
   const servedBy = flags.servedBy === undefined ? undefined : parseMinor(flags.servedBy);
-  releaseOf(await loadCatalog(), to);
   if (servedBy && compareMinors(servedBy, to) > 0) {
     const remedy = 'Give the oldest version that must accept the result.';
     throw new InputError(`--served-by ${servedBy} is newer than --to ${to}.`, remedy);

@@ -1,9 +1,9 @@
-import { loadCatalog, releaseOf } from '@refit/catalog';
 import { repairReleases, restoreReleases, type Repair, type Restoration } from '@refit/helm';
 import { connectCluster } from '@refit/kube';
-import { InputError, parseMinor, plural, printable } from '@refit/model';
+import { InputError, plural, printable } from '@refit/model';
 import { Option, type Command } from 'commander';
 import { jsonOption, paintDiff, report, type JsonFlag } from '../output';
+import { knownMinor } from '../target';
 
 interface Flags extends JsonFlag {
   to?: string;
@@ -50,8 +50,7 @@ async function repair(release: string | undefined, flags: Flags): Promise<void> 
   if (release === undefined ? !flags.all && !flags.allNamespaces : flags.all) {
     throw new InputError('Name one release, or give --all.', 'Run with --help for usage.');
   }
-  const to = parseMinor(flags.to);
-  releaseOf(await loadCatalog(), to);
+  const to = await knownMinor(flags.to);
   const { context, backup, write = false } = flags;
   const namespace = await namespaceOf(flags);
   const result = await repairReleases({ to, release, namespace, write, context, backup });

@@ -3,6 +3,7 @@ import { proposeConfig, writeConfig, type Proposal } from '@refit/init';
 import { plural, printable } from '@refit/model';
 import { Option, type Command } from 'commander';
 import { jsonOption, report, type JsonFlag } from '../output';
+import { noteSubfolder } from '../repository-root';
 
 interface Flags extends JsonFlag {
   fromChecklist?: string;
@@ -23,6 +24,7 @@ function describe({ path, text, steps }: Proposal & { path?: string }): string {
 async function run(dir: string, flags: Flags): Promise<void> {
   const catalog = await loadCatalog();
   const proposal = await proposeConfig(dir, { catalog, checklist: flags.fromChecklist });
+  noteSubfolder(dir);
   const path = flags.print
     ? undefined
     : await writeConfig(dir, proposal.text, Boolean(flags.force));

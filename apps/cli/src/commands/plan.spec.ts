@@ -14,7 +14,7 @@ it('shows the order, the pins and the commands, and runs nothing', async () => {
 1. terraform  Update Terraform for Kubernetes 1.15
    main.tf:2  1.14 → 1.15
 
-2. check  check for Kubernetes 1.15
+2. check  Kubernetes 1.15: check
    needs    terraform
    run      touch ran \uFFFD[2J
    after    touch acted`);
@@ -43,6 +43,18 @@ it('prints JSON, for a folder inside another repository too', async () => {
     ],
   });
 });
+
+it.each([['plan'], ['apply', '--pins-only']])(
+  '%s says that it covers only a subfolder, and which patch it takes',
+  async (...command) => {
+    const dir = repository({ 'infra/main.tf': TERRAFORM['main.tf'] });
+    const below = await refit([...command, '--to', '1.15.2'], { cwd: join(dir, 'infra') });
+    expect(below.exitCode).toBe(0);
+    expect(below.stderr).toMatch(/1\.15\.2 means 1\.15\..* newest is 1\.15\.12\./);
+    expect(below.stderr).toMatch(/covers only infra\/.* give \.\. as the folder/);
+    expect((await refit([...command, '--to', '1.15.12'], { cwd: dir })).stderr).toBe('');
+  },
+);
 
 it('takes the version from the policy with --to auto', async () => {
   const offer = { stable: ['1.15', '1.16'], preview: ['1.17'] };

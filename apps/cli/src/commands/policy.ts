@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { chooseTarget, describeDropOff, loadCatalog } from '@refit/catalog';
 import { loadConfig } from '@refit/config';
 import {
@@ -15,7 +13,9 @@ import {
 import { scanRepository } from '@refit/pins';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { jsonOption, paint, report, type JsonFlag } from '../output';
+import { repositoryAround } from '../repository-root';
 import { table } from '../table';
+import { providersOption } from '../target';
 
 interface Flags extends JsonFlag {
   rule?: PolicyRule;
@@ -27,7 +27,7 @@ interface Flags extends JsonFlag {
 }
 
 function parseOffset(text: string): number {
-  if (!/^\d$/.test(text)) throw new InvalidArgumentError('Give a number from 0 to 9.');
+  if (!/^(?:\d|10)$/.test(text)) throw new InvalidArgumentError('Give a number from 0 to 10.');
   return Number(text);
 }
 
@@ -38,10 +38,6 @@ function addRegion(text: string, regions: Flags['region']): Flags['region'] {
     throw new InvalidArgumentError(`Give one of ${PROVIDERS.join(', ')}, as in eks=eu-west-1.`);
   }
   return { ...regions, [provider]: region };
-}
-
-function addFile(file: string, files: string[] = []): string[] {
-  return [...files, file];
 }
 
 function describe(verdict: Verdict, warnDays: number): string {
@@ -57,14 +53,9 @@ function describe(verdict: Verdict, warnDays: number): string {
   return paragraphs.filter(Boolean).join('\n\n');
 }
 
-function repositoryAround(dir: string): string | undefined {
-  if (existsSync(join(dir, '.git'))) return dir;
-  return dirname(dir) === dir ? undefined : repositoryAround(dirname(dir));
-}
-
 async function run(given: string | undefined, flags: Flags): Promise<void> {
   // Any other folder, such as a home folder, is scanned only when it is named.
-  const dir = given ?? repositoryAround(process.cwd());
+  const dir = given ?? repositoryAround('.');
   const [catalog, config] = await Promise.all([loadCatalog(), loadConfig(dir ?? '.')]);
   const settings: PolicySettings = {
     ...config.policy,
@@ -96,11 +87,7 @@ export function define(command: Command): void {
     .argument('[dir]', 'the repository; the one around this folder unless given')
     .addOption(new Option('--rule <rule>', 'how to choose').choices(POLICY_RULES))
     .option('--offset <minors>', 'how far to stay behind', parseOffset)
-    .option(
-      '--providers <file>',
-      'a providers file, or saved output of gcloud, aws or az (repeatable)',
-      addFile,
-    )
+    .addOption(providersOption())
     .option('--region <provider=region>', 'ask gcloud, aws or az (repeatable)', addRegion)
     .option('--date <day>', 'answer for this day, as YYYY-MM-DD')
     .option('--present <version>', 'the version in use, in place of a scan')

@@ -1,15 +1,11 @@
 import { resolve } from 'node:path';
-import { runCommand } from '@refit/commands';
-import { InputError, plural, printable, type Promotion } from '@refit/model';
-import {
-  migrateStorage,
-  promote,
-  type PromotionResult,
-  type StorageMigration,
-} from '@refit/promote';
+import { ranIn, runCommand } from '@refit/commands';
+import { InputError, type Promotion } from '@refit/model';
+import { migrateStorage, promote } from '@refit/promote';
 import type { Command } from 'commander';
-import { jsonOption, paint, report } from '../output';
-import { table } from '../table';
+import { progress, stopSignal } from '../foreground';
+import { jsonOption, report } from '../output';
+import { describeMigration, describePromotion } from '../promote-text';
 import { againOption, withWorkflowFlags, type WorkflowFlags } from '../upgrades/flags';
 
 const COMMAND_TIMEOUT_MS = 60 * 60_000;
@@ -25,6 +21,7 @@ interface PromoteFlags extends WorkflowFlags {
   migrateStorage?: boolean;
   write?: boolean;
   context?: string;
+  verbose?: boolean;
 }
 
 function listed(values: string[] = []): string[] {
@@ -53,49 +50,23 @@ function promotionOf(flags: PromoteFlags): Promotion {
   };
 }
 
-function section(title: string, lines: string[]): string[] {
-  if (lines.length === 0) return [];
-  return [[paint('bold', title), ...lines.map((line) => `  ${line}`)].join('\n')];
-}
-
-function describePromotion({ packages, files, outcome }: PromotionResult, wrote: boolean): string {
-  const rows = packages.map(({ from, to, alias }) => [from, `-> ${to}`, `as ${alias}`]);
-  const commands = outcome.commands.flatMap(({ ok, command, output, remedy }) =>
-    ok
-      ? [`${paint('green', 'ok')} ${printable(command)}`]
-      : [
-          `${paint('red', 'failed')} ${printable(command)}`,
-          ...printable(`${output.trimEnd()}\n${remedy ?? ''}`.trimEnd()).split('\n'),
-        ],
-  );
-  const left = outcome.left.map(({ path, line, reason }) => `${path}:${line}: ${reason}`);
-  const count = `${wrote ? 'Changed' : 'Would change'} ${plural(files.length, 'file')}.`;
-  return [
-    printable(table(rows)),
-    ...section('Files', wrote ? [] : files.map(printable)),
-    ...section('Commands', commands),
-    ...section('Different on a second run of the generators', outcome.unstable.map(printable)),
-    ...section('For you to check', left.map(printable)),
-    ...section('Notes', outcome.notes.map(printable)),
-    files.length > 0 ? count : 'Already promoted: nothing to change.',
-  ].join('\n\n');
-}
-
 async function promoteInTree(dir: string, flags: PromoteFlags): Promise<void> {
   const write = !flags.dryRun;
-  const interruption = new AbortController();
+  const log = progress(flags.verbose);
+  const limits = { timeoutMs: COMMAND_TIMEOUT_MS, signal: stopSignal() };
   const result = await promote(resolve(dir), promotionOf(flags), {
     write,
-    async run(argv, cwd) {
-      function interrupt(): void {
-        interruption.abort();
-      }
-      process.once('SIGINT', interrupt);
-      if (process.stderr.isTTY) console.error(`Running ${argv.join(' ')}`);
-      const limits = { timeoutMs: COMMAND_TIMEOUT_MS, signal: interruption.signal };
-      return runCommand(argv, { cwd, part: 'run', env: {}, secrets: [], ...limits }).finally(() =>
-        process.off('SIGINT', interrupt),
-      );
+    async run(argv, folder) {
+      const cwd = resolve(dir, folder);
+      const ran = await runCommand(argv, {
+        cwd,
+        part: 'run',
+        env: {},
+        secrets: [],
+        log,
+        ...limits,
+      });
+      return ranIn(folder, ran);
     },
   });
   const { groups, packages, files, outcome } = result;
@@ -103,19 +74,6 @@ async function promoteInTree(dir: string, flags: PromoteFlags): Promise<void> {
   const data = { groups, packages, files, unsure: left, commands, unstable, notes };
   report(flags, data, () => describePromotion(result, write));
   if (commands.some(({ ok }) => !ok) || unstable.length > 0) process.exitCode = 1;
-}
-
-function describeMigration({ text, crds, warnings }: StorageMigration, wrote: boolean): string {
-  const objects = plural(
-    crds.reduce((sum, crd) => sum + crd.objects, 0),
-    'object',
-  );
-  const ending = wrote ? `Migrated ${objects}.` : `Run again with --write to migrate ${objects}.`;
-  return [
-    printable(text),
-    ...section('For you to check', warnings.map(printable)),
-    crds.some(({ due }) => due) ? ending : 'Nothing to migrate.',
-  ].join('\n\n');
 }
 
 async function migrateInCluster(flags: PromoteFlags): Promise<void> {
@@ -140,7 +98,8 @@ async function promoteByWorkflow(place: string, flags: PromoteFlags): Promise<vo
   await launch(await targetOf(place, flags), job, flags);
 }
 
-function run(dir: string, flags: PromoteFlags): Promise<void> {
+function run(dir: string, _: unknown, command: Command): Promise<void> {
+  const flags = command.optsWithGlobals<PromoteFlags>();
   const { workflow, forge, base, detach, again } = flags;
   if (workflow || forge || base || detach || again) return promoteByWorkflow(dir, flags);
   return flags.migrateStorage ? migrateInCluster(flags) : promoteInTree(dir, flags);

@@ -38,7 +38,7 @@ export function importPathOf(module: GoModule, dir: string): string {
   return posix.join(module.name, posix.relative(module.dir, dir));
 }
 
-function usedByWorkspace(texts: Map<string, string>, modules: GoModule[]): boolean {
+export function usedByWorkspace(texts: Map<string, string>, modules: GoModule[]): boolean {
   return [...texts].some(([path, text]) => {
     if (posix.basename(path) !== 'go.work') return false;
     const used = text.split(/[\s"()]+/).map((word) => posix.join(posix.dirname(path), word, '.'));

@@ -36,10 +36,6 @@ export function workspaceVariable(shell: Shell, workspace?: string): Record<stri
   return { GOWORK: workspace ? resolve(shell.context.dir, workspace, 'go.work') : 'off' };
 }
 
-export function hasVendorFolder(shell: Shell, dir: string): boolean {
-  return existsSync(resolve(shell.context.dir, dir, 'vendor', 'modules.txt'));
-}
-
 /** Reads a go.mod or go.work from outside its module, so that no toolchain has to fit it. */
 export function readGoFile(shell: Shell, dir: string, kind: 'mod' | 'work'): Promise<GoFile> {
   const file = resolve(shell.context.dir, dir, `go.${kind}`);

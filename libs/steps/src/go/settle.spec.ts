@@ -76,6 +76,18 @@ it('settles a vendored workspace, and raises its go line', async () => {
   expect(notes).toEqual([expect.stringContaining('lib/go.mod now asks for Go 1.24.0, not 1.22')]);
 });
 
+it("keeps a module's own vendor folder beside a go.work", async () => {
+  const dir = repository({
+    'go.work': 'go 1.24.0\n\nuse .\n',
+    'go.mod': goMod('project/lib', REQUIRE_K8S),
+    'vendor/modules.txt': '',
+    'lib.go': LIBRARY,
+  });
+  await upgrade(dir);
+  expect(read(dir, 'vendor/modules.txt')).toContain(`# k8s.io/client-go ${clientGo}\n`);
+  expect(read(dir, 'vendor/modules.txt')).not.toContain('## workspace');
+});
+
 it('follows replace lines, and takes controller-runtime and controller-gen along', async () => {
   const dir = repository({
     'go.mod': goMod(

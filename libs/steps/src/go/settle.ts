@@ -1,16 +1,22 @@
-import { posix } from 'node:path';
+import { posix, resolve } from 'node:path';
+import { vendoredBy } from '@refit/commands';
 import type { Minor, Outcome } from '@refit/model';
 import semver from 'semver';
 import { CommandFailed, type Shell } from '../shell';
 import { buildModules } from './build';
 import { lockstepOf, missingReplacements, strays, wantedVersions } from './lockstep';
-import { affectedModules, hasVendorFolder, readGoFile, workspaceVariable } from './modules';
+import { affectedModules, readGoFile, workspaceVariable } from './modules';
 import type { GoFile, GoModule } from './modules';
 import { blameToolchain, checkToolchain } from './toolchain';
 
 async function go(shell: Shell, args: string[], cwd: string, workspace?: string): Promise<void> {
   const options = { cwd, env: workspaceVariable(shell, workspace), retries: shell.step.retries };
   await shell.run('run', ['go', ...args], { ...options, explain: blameToolchain });
+}
+
+async function vendorAgain(kind: 'mod' | 'work', shell: Shell, dir: string): Promise<void> {
+  if (vendoredBy(resolve(shell.context.dir, dir)) !== kind) return;
+  await go(shell, [kind, 'vendor'], dir, kind === 'work' ? dir : undefined);
 }
 
 function goLineNote(path: string, before = '1.0', after = '1.0'): string[] {
@@ -55,7 +61,7 @@ async function settleModule(module: GoModule, to: Minor, shell: Shell): Promise<
   await go(shell, tidy, dir);
   // Tidying may bring in another.
   if (await catchUp()) await go(shell, tidy, dir);
-  if (dir !== workspace && hasVendorFolder(shell, dir)) await go(shell, ['mod', 'vendor'], dir);
+  await vendorAgain('mod', shell, dir);
 
   const after = await readGoFile(shell, dir, 'mod');
   const ahead = strays(after, lockstep, catalog).ahead;
@@ -66,7 +72,7 @@ async function settleModule(module: GoModule, to: Minor, shell: Shell): Promise<
 async function settleWorkspace(workspace: string, shell: Shell): Promise<void> {
   // With no arguments, `go work use` raises the workspace's go line to that of its modules.
   await go(shell, ['work', 'use'], workspace, workspace);
-  if (hasVendorFolder(shell, workspace)) await go(shell, ['work', 'vendor'], workspace, workspace);
+  await vendorAgain('work', shell, workspace);
 }
 
 /**
