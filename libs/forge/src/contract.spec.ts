@@ -198,11 +198,6 @@ describe.each([
       state: 'merged',
       mergeCommit: baseTip(),
     });
-    await until(
-      'the conflict',
-      async () => (await forge.pullRequest(second.number)).mergeable === false,
-      30_000,
-    );
     expect(await forge.merge(second.number, second.head, 'merge')).toMatchObject({
       result: 'not-yet',
     });

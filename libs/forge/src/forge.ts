@@ -1,3 +1,4 @@
+import type { Remote } from '@refit/git';
 import type { Check, Comment, GateRule, PullRequest, Repo, Review } from '@refit/model';
 
 /** Who Refit is on the forge, and what it may do in the repository. */
@@ -10,13 +11,6 @@ export interface Access {
   /** False when the token is known to lack the scope for `.github/workflows`. */
   canPushWorkflows: boolean;
   defaultBranch: string;
-}
-
-export interface GitRemote {
-  /** Holds no credentials. */
-  url: string;
-  /** The value of the HTTP `Authorization` header. It reaches git through the environment. */
-  authorization?: string;
 }
 
 export interface PullRequestText {
@@ -53,13 +47,12 @@ export type MergeResult =
 export interface Forge {
   readonly repo: Repo;
   access(): Promise<Access>;
-  gitRemote(): Promise<GitRemote>;
+  gitRemote(): Promise<Remote>;
   /** Ask after `reviews`: on Gitea, an organization's reviews may be the only evidence. */
   canWrite(login: string): Promise<boolean>;
 
   /** Those that Refit's account opened from this repository's `branch`, newest first. */
   findPullRequests(branch: string, base: string): Promise<PullRequest[]>;
-  /** Gitea also says `mergeable: false` while it is checking, so confirm a conflict with git. */
   pullRequest(number: number): Promise<PullRequest>;
   /** Returns Refit's open pull request for the branch, if the forge says that there is one. */
   openPullRequest(branch: string, base: string, text: PullRequestText): Promise<PullRequest>;

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { gitAsUser } from '@refit/git';
 import { InputError, type ForgeKind, type Repo } from '@refit/model';
-import { simpleGit } from 'simple-git';
 import { isRemoteAddress, parseAddress, type Address } from './address';
 import { identifyServer } from './identify';
 
@@ -59,10 +59,13 @@ async function repositoryRoot(dir: string): Promise<string> {
   if (!existsSync(dir) || !statSync(dir).isDirectory()) {
     throw new InputError(`${dir} is not a folder.`, "Give a repository's path or URL.");
   }
-  const git = simpleGit(dir);
   try {
-    const bare = (await git.revparse('--is-bare-repository')) === 'true';
-    return realpathSync(await git.revparse(bare ? '--absolute-git-dir' : '--show-toplevel'));
+    const bare = (await gitAsUser(dir, ['rev-parse', '--is-bare-repository'])) === 'true';
+    const root = await gitAsUser(dir, [
+      'rev-parse',
+      bare ? '--absolute-git-dir' : '--show-toplevel',
+    ]);
+    return realpathSync(root);
   } catch (cause) {
     throw new InputError(
       `Git finds no repository at ${dir}: ${(cause as Error).message.trim()}`,
@@ -71,10 +74,9 @@ async function repositoryRoot(dir: string): Promise<string> {
   }
 }
 
-async function originOf(root: string): Promise<string | undefined> {
-  const remotes = await simpleGit(root).getRemotes();
-  if (!remotes.some(({ name }) => name === 'origin')) return undefined;
-  return (await simpleGit(root).raw('remote', 'get-url', 'origin')).trim();
+/** Empty if there is none, which git says with exit code 2. */
+function originOf(root: string): Promise<string> {
+  return gitAsUser(root, ['remote', 'get-url', 'origin'], { accept: [2] });
 }
 
 /** The repository that a URL names, or that a folder's remote `origin` does. */

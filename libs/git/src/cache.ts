@@ -4,7 +4,8 @@ import { mkdir, mkdtemp, readdir, rename, rm, stat, utimes } from 'node:fs/promi
 import { join } from 'node:path';
 import { refitHome } from '@refit/files';
 import { Mirror } from './mirror';
-import { git, type Remote } from './run';
+import type { Remote } from './remote';
+import { git } from './run';
 
 const DEFAULT_MIRRORS = 256;
 const MIRROR_NAME = /^[0-9a-f]{16}$/;

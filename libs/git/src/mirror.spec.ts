@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { commitFiles, folder, git, repository, writeFiles } from '@refit/testbed';
-import { withMirror, withWorkTree } from './index';
+import { gitAsUser, remoteTip, withMirror, withWorkTree } from './index';
 
 const AUTHOR = { name: 'Refit', email: 'refit@example.com' };
 const MAIN = 'refs/heads/main';
@@ -59,6 +59,52 @@ test('a lock that a killed git left fails one fetch, not every fetch', async () 
 test('a missing branch needs a person', async () => {
   const fetching = withMirror({ url: repository() }, (mirror) => mirror.fetch(['refs/heads/none']));
   await expect(fetching).rejects.toMatchObject({ remedy: expect.stringContaining('--base') });
+});
+
+describe('with settings in the environment', () => {
+  function configure(settings) {
+    process.env.GIT_CONFIG_COUNT = String(settings.length);
+    settings.forEach(([key, value], index) => {
+      process.env[`GIT_CONFIG_KEY_${index}`] = key;
+      process.env[`GIT_CONFIG_VALUE_${index}`] = value;
+    });
+  }
+  afterEach(() => configure([]));
+
+  test('they hold beside those that carry the token', async () => {
+    const origin = repository();
+    configure([
+      [`url.${origin}.insteadOf`, '/moved'],
+      ['core.sshCommand', 'ssh -q'],
+    ]);
+    const remote = { url: '/moved', authorization: 'Basic abc' };
+    expect(await remoteTip(remote, MAIN)).toBe(git(origin, 'rev-parse', MAIN));
+    expect(await gitAsUser(origin, ['config', '--get', 'core.sshCommand'])).toBe('ssh -q');
+  });
+
+  test('they cannot turn hooks on', async () => {
+    const witness = join(folder(), 'ran');
+    configure([['core.hooksPath', folder({ 'post-checkout': `#!/bin/sh\ntouch ${witness}\n` })]]);
+    await inMirror(repository(), (mirror, tip) => withWorkTree(mirror, tip, async () => undefined));
+    expect(existsSync(witness)).toBe(false);
+  });
+
+  test("a fetch collects garbage by git's own limits, and keeps a commit not yet pushed", async () => {
+    configure([
+      ['fetch.unpackLimit', '1'],
+      ['gc.autoPackLimit', '2'],
+    ]);
+    const origin = repository({ a: '' });
+    await inMirror(origin, async (mirror) => {
+      const note = await mirror.note('unpushed', AUTHOR);
+      for (const name of ['b', 'c', 'd']) {
+        commitFiles(origin, { [name]: name });
+        await mirror.fetch([MAIN]);
+      }
+      expect(git(mirror.dir, 'count-objects', '-v')).toMatch(/^packs: [123]$/m);
+      expect(git(mirror.dir, 'cat-file', '-t', note)).toBe('commit');
+    });
+  });
 });
 
 test('the cache keeps only the mirrors used last', async () => {

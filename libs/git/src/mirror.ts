@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { whileLocked } from '@refit/files';
 import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { credentialsOf, git, type Remote } from './run';
+import { credentialsOf, type Remote } from './remote';
+import { git } from './run';
 
 export interface Author {
   name: string;
@@ -59,7 +60,7 @@ export class Mirror {
       await git(
         this.dir,
         ['fetch', '--verbose', '--prune', '--update-shallow', this.remote.url, ...refspecs],
-        { env: credentialsOf(this.remote) },
+        { config: credentialsOf(this.remote) },
       );
     } catch (error) {
       // A git that was killed leaves its locks behind, and they would fail every later try.
@@ -80,7 +81,7 @@ export class Mirror {
       this.remote.url,
       `${commit ?? ''}:${ref}`,
     ];
-    await git(this.dir, args, { env: credentialsOf(this.remote) });
+    await git(this.dir, args, { config: credentialsOf(this.remote) });
   }
 
   /** Commits with git's own signing, if `commit.gpgSign` is set. */

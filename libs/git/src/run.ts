@@ -1,31 +1,24 @@
-import { tmpdir } from 'node:os';
 import { InputError, RefitError } from '@refit/model';
 import { simpleGit } from 'simple-git';
-
-export interface Remote {
-  url: string;
-  /** The value of the HTTP `Authorization` header. */
-  authorization?: string;
-}
+import { gitEnvironment } from './environment';
 
 export interface GitOptions {
+  /** Settings. They travel in the environment, never in arguments or a file. */
+  config?: Record<string, string>;
   env?: Record<string, string>;
   input?: string;
   /** Exit codes besides 0 that are an answer rather than a failure. */
   accept?: number[];
 }
 
-/** No hook or monitor of anyone's runs, and no line end is changed. */
-const CONFIG = [
-  'core.hooksPath=/dev/null',
-  'core.fsmonitor=false',
-  'core.autocrlf=false',
-  'gc.auto=0',
-  'maintenance.auto=false',
-];
-/** Variables that would point git at another repository, or make it print credentials. */
-const WITHHELD =
-  /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|CONFIG_(COUNT|KEY|VALUE|PARAMETERS)|TRACE|CURL_VERBOSE)|_TOKEN$|_KEY$/;
+const CACHE_CONFIG = {
+  'core.hooksPath': '/dev/null',
+  'core.fsmonitor': 'false',
+  'core.autocrlf': 'false',
+  // A fetch collects a mirror's garbage when that is due, and must end before its lock does.
+  'gc.autoDetach': 'false',
+  'maintenance.autoDetach': 'false',
+};
 const SILENCE_LIMIT_MS = 30 * 60_000;
 
 const REMEDIES: [RegExp, string][] = [
@@ -47,23 +40,19 @@ const REMEDIES: [RegExp, string][] = [
   ],
 ];
 
-export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
-  const inherited = Object.entries(process.env).filter(([name]) => !WITHHELD.test(name));
-  const env = {
-    ...Object.fromEntries(inherited),
-    GIT_TERMINAL_PROMPT: '0',
-    GIT_LFS_SKIP_SMUDGE: '1',
-    LC_ALL: 'C',
-    ...options.env,
-  };
+/** Runs git as it would run for the user, hooks and filters included, but without Refit's tokens. */
+export async function gitAsUser(
+  cwd: string,
+  args: string[],
+  options: GitOptions = {},
+): Promise<string> {
+  const env = { ...gitEnvironment(options.config ?? {}), ...options.env };
   const client = simpleGit({
     baseDir: cwd,
-    config: CONFIG,
-    allowConfig: [
-      ...CONFIG.map((setting) => setting.replace(/=.*/, '')),
-      'http.*',
-      'credential.helper',
-    ],
+    // Each setting is the user's own or Refit's; none comes from a repository.
+    allowConfig: Object.keys(env).flatMap((name) =>
+      name.startsWith('GIT_CONFIG_KEY_') ? (env[name] ?? []) : [],
+    ),
     allowEnvironment: Object.keys(env),
     timeout: { block: SILENCE_LIMIT_MS },
     input: () => options.input,
@@ -87,25 +76,11 @@ export async function git(cwd: string, args: string[], options: GitOptions = {})
   }
 }
 
-/** The token goes in the environment, for this address alone: never in arguments or a file. */
-export function credentialsOf({ url, authorization }: Remote): Record<string, string> {
-  if (!authorization) return {};
-  return {
-    GIT_CONFIG_COUNT: '2',
-    GIT_CONFIG_KEY_0: `http.${url}.extraHeader`,
-    GIT_CONFIG_VALUE_0: `Authorization: ${authorization}`,
-    GIT_CONFIG_KEY_1: 'credential.helper',
-    GIT_CONFIG_VALUE_1: '',
-  };
-}
-
-/** The commit that `ref` names on the remote, without fetching it. */
-export async function remoteTip(remote: Remote, ref: string): Promise<string | undefined> {
-  const listed = await git(tmpdir(), ['ls-remote', '--heads', remote.url, ref], {
-    env: credentialsOf(remote),
+/** Runs git in Refit's cache: no hook or monitor of anyone's runs, and no file's bytes change. */
+export function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
+  return gitAsUser(cwd, args, {
+    ...options,
+    config: { ...CACHE_CONFIG, ...options.config },
+    env: { GIT_LFS_SKIP_SMUDGE: '1', ...options.env },
   });
-  return listed
-    .split('\n')
-    .find((line) => line.endsWith(`\t${ref}`))
-    ?.split('\t')[0];
 }

@@ -19,8 +19,6 @@ export interface PullRequest {
   head: string;
   title: string;
   body: string;
-  /** Undefined while the forge is still working it out. */
-  mergeable?: boolean;
   /** The commit on the base branch, once merged. */
   mergeCommit?: string;
 }

@@ -1,10 +1,10 @@
+import type { Remote } from '@refit/git';
 import type { Check, Comment, PullRequest, Repo, Review } from '@refit/model';
 import pLimit from 'p-limit';
 import { writeTitle } from '../draft-title';
 import type {
   Access,
   Forge,
-  GitRemote,
   Issue,
   IssueChange,
   MergeResult,
@@ -56,7 +56,7 @@ export class GiteaForge implements Forge {
     };
   }
 
-  async gitRemote(): Promise<GitRemote> {
+  async gitRemote(): Promise<Remote> {
     return {
       url: `${this.repo.server}/${this.repo.name}.git`,
       authorization: basicAuthorization('x-access-token', this.token),

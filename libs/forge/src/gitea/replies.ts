@@ -37,7 +37,6 @@ export const pull = z.object({
   title: z.string(),
   body: text,
   merged: z.boolean(),
-  mergeable: z.boolean(),
   merge_commit_sha: z.string().nullish(),
   head: side,
   base: side,
@@ -54,8 +53,6 @@ export function toPullRequest(reply: z.infer<typeof pull>): PullRequest {
     head: reply.head.sha,
     title,
     body: reply.body,
-    // Gitea calls every draft unmergeable.
-    mergeable: draft ? undefined : reply.mergeable,
     mergeCommit: reply.merge_commit_sha ?? noted,
   };
 }

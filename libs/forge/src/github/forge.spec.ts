@@ -64,13 +64,10 @@ it.each([
 });
 
 describe('pull requests', () => {
-  it('does not know at first whether one can be merged, and never shows the trial merge', async () => {
+  it('never shows the trial merge, which GitHub makes after a first look', async () => {
     const { forge, pull } = shared;
-    expect(await forge.pullRequest(pull.number)).toMatchObject({ mergeable: undefined });
-    expect(await forge.pullRequest(pull.number)).toMatchObject({
-      mergeable: true,
-      mergeCommit: undefined,
-    });
+    await forge.pullRequest(pull.number);
+    expect(await forge.pullRequest(pull.number)).toMatchObject({ mergeCommit: undefined });
   });
 
   it("passes on GitHub's reason for a 422", async () => {

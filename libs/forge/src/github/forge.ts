@@ -1,9 +1,9 @@
+import type { Remote } from '@refit/git';
 import type { Check, Comment, PullRequest, Repo, Review } from '@refit/model';
 import { writeTitle } from '../draft-title';
 import type {
   Access,
   Forge,
-  GitRemote,
   Issue,
   IssueChange,
   MergeResult,
@@ -48,7 +48,7 @@ export class GitHubForge implements Forge {
     return accessOf(this.api, await this.settings());
   }
 
-  async gitRemote(): Promise<GitRemote> {
+  async gitRemote(): Promise<Remote> {
     const { token } = await this.api.credential.grant();
     return {
       url: `${this.repo.server}/${this.repo.name}.git`,

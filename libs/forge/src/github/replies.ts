@@ -54,7 +54,6 @@ export function toPullRequest(reply: Pull): PullRequest {
     head: reply.head.sha,
     title,
     body: reply.body,
-    mergeable: reply.mergeable ?? undefined,
     // Until the merge, this field names a trial merge that is on no branch.
     mergeCommit: (reply.merged_at && reply.merge_commit_sha) ?? undefined,
   };

@@ -1,13 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { gitAsUser, type GitOptions } from '@refit/git';
 import { RefitError } from '@refit/model';
-import { simpleGit } from 'simple-git';
 
 export const COMMITTER = { name: 'Refit', email: 'refit@localhost' };
 
-export interface TrialMerge {
+interface TrialMerge {
   tree: string;
   conflicts: string[];
 }
@@ -16,12 +13,12 @@ export interface TrialMerge {
 export class Branches {
   constructor(private readonly root: string) {}
 
-  private async git(args: string[], dir = this.root): Promise<string> {
+  private async git(args: string[], options: GitOptions = {}, dir = this.root): Promise<string> {
     if (!existsSync(dir)) {
       throw new RefitError(`${dir} is gone.`, 'Put the repository back, or cancel the upgrade.');
     }
-    const config = [`user.name=${COMMITTER.name}`, `user.email=${COMMITTER.email}`];
-    return (await simpleGit(dir, { config }).raw(args)).trim();
+    const config = { 'user.name': COMMITTER.name, 'user.email': COMMITTER.email };
+    return gitAsUser(dir, args, { config, ...options });
   }
 
   /** Each branch's commit. */
@@ -38,7 +35,8 @@ export class Branches {
   }
 
   async exists(commit: string): Promise<boolean> {
-    return (await this.git(['rev-parse', '--quiet', '--verify', `${commit}^{commit}`])) !== '';
+    const args = ['rev-parse', '--quiet', '--verify', `${commit}^{commit}`];
+    return (await this.git(args, { accept: [1] })) !== '';
   }
 
   /** False too where either commit has been pruned. */
@@ -72,7 +70,7 @@ export class Branches {
 
   async tryMerge(base: string, head: string): Promise<TrialMerge> {
     const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', base, head];
-    const output = await this.git(args).catch((error: Error) => {
+    const output = await this.git(args, { accept: [1] }).catch((error: Error) => {
       throw new RefitError(
         `Git cannot try a merge in ${this.root}: ${error.message.trim()}`,
         'The local forge needs git 2.38 or later, and branches with a common history.',
@@ -82,17 +80,9 @@ export class Branches {
     return { tree, conflicts };
   }
 
-  /** The message goes by a file: as an argument, simple-git could take it for an option. */
   async commit(tree: string, parents: string[], message: string): Promise<string> {
     const parentArgs = parents.flatMap((parent) => ['-p', parent]);
-    const dir = await mkdtemp(join(tmpdir(), 'refit-'));
-    const file = join(dir, 'message');
-    try {
-      await writeFile(file, `${message}\n`);
-      return await this.git(['commit-tree', tree, ...parentArgs, '-F', file]);
-    } finally {
-      await rm(dir, { recursive: true });
-    }
+    return this.git(['commit-tree', tree, ...parentArgs], { input: `${message}\n` });
   }
 
   /**
@@ -108,7 +98,7 @@ export class Branches {
     const dir = holder?.[0]?.slice('worktree '.length);
     if (dir) {
       const keepWork = ['--no-autostash', '--no-overwrite-ignore'];
-      await this.git(['merge', '--ff-only', '--no-squash', ...keepWork, commit], dir);
+      await this.git(['merge', '--ff-only', '--no-squash', ...keepWork, commit], {}, dir);
     } else {
       const only = ['--no-write-fetch-head', '--no-recurse-submodules', '--no-tags'];
       await this.git(['fetch', ...only, '.', `${commit}:${ref}`]);

@@ -1,9 +1,9 @@
+import type { Remote } from '@refit/git';
 import { RefitError } from '@refit/model';
 import type { Check, Comment, PullRequest, Repo, Review } from '@refit/model';
 import type {
   Access,
   Forge,
-  GitRemote,
   Issue,
   IssueChange,
   MergeResult,
@@ -15,16 +15,15 @@ import { mergeResultOf } from '../refused';
 import { Branches, COMMITTER } from './branches';
 import { changeLedger, ledgerPath, nextNumber, numbered, readLedger } from './ledger';
 import type { Ledger, LocalPull } from './ledger';
-import { mergePull, refresh, type Comparison } from './pulls';
+import { mergePull, refresh } from './pulls';
 
 /** No account on a machine can have this name, so a person's review is never Refit's own. */
 const LOGIN = 'refit[bot]';
 
-function toPullRequest(pull: LocalPull, comparison?: Comparison): PullRequest {
+function toPullRequest(pull: LocalPull): PullRequest {
   const { number, branch, state, draft, head, title, body } = pull;
-  const mergeable = comparison && comparison.conflicts.length === 0;
   const mergeCommit = state === 'merged' ? pull.mergeCommit : undefined;
-  return { number, url: branch, state, draft, head, title, body, mergeable, mergeCommit };
+  return { number, url: branch, state, draft, head, title, body, mergeCommit };
 }
 
 /** Plain branches in a person's own repository, with their pull requests kept in `REFIT_HOME`. */
@@ -51,7 +50,7 @@ export class LocalForge implements Forge {
     return tips.has('master') && !tips.has('main') ? 'master' : 'main';
   }
 
-  async gitRemote(): Promise<GitRemote> {
+  async gitRemote(): Promise<Remote> {
     return { url: this.repo.name };
   }
 
@@ -69,8 +68,8 @@ export class LocalForge implements Forge {
   }
 
   private async look(pull: LocalPull): Promise<PullRequest> {
-    const comparison = await refresh(this.branches, pull);
-    return toPullRequest(pull, comparison);
+    await refresh(this.branches, pull);
+    return toPullRequest(pull);
   }
 
   async pullRequest(number: number): Promise<PullRequest> {

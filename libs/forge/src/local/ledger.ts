@@ -2,18 +2,11 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { refitHome, writeWhole } from '@refit/files';
+import { refitHome, whileLocked, writeWhole } from '@refit/files';
 import { RefitError, type Repo } from '@refit/model';
-import { lock } from 'proper-lockfile';
 import * as z from 'zod';
 
 const VERSION = 1;
-/** A lock that a killed process left is taken over after `stale`; the retries outlast that. */
-const LOCKING = {
-  realpath: false,
-  stale: 10_000,
-  retries: { retries: 400, minTimeout: 10, maxTimeout: 200, randomize: true },
-};
 
 const comment = z.object({
   id: z.number(),
@@ -88,21 +81,17 @@ export async function changeLedger<T>(
 ): Promise<T> {
   const path = ledgerPath(repo);
   await mkdir(dirname(path), { recursive: true });
-  // A laptop that sleeps lets the lock go stale. That must not end the process.
-  let lost: Error | undefined;
-  const release = await lock(path, { ...LOCKING, onCompromised: (error) => (lost = error) });
-  try {
+  return whileLocked(path, async (lost) => {
     const current = await readLedger(repo);
     async function save(): Promise<void> {
-      if (lost) throw lost;
+      // A laptop that sleeps loses the lock, and another process may have written since.
+      lost.throwIfAborted();
       await writeWhole(path, `${JSON.stringify(current, undefined, 2)}\n`);
     }
     const result = await change(current, save);
     await save();
     return result;
-  } finally {
-    if (!lost) await release();
-  }
+  });
 }
 
 export function nextNumber({ pulls, issues }: Ledger): number {

@@ -4,8 +4,10 @@ import type { MergeMethod } from '../merge-method';
 import type { Branches } from './branches';
 import type { LocalPull } from './ledger';
 
+const GIT_NOISE = /^git \w+ failed:|^Updating .*$|^Aborting$/gm;
+
 /** A pull request's branch against its base as it is now. */
-export interface Comparison {
+interface Comparison {
   base: string;
   tree: string;
   conflicts: string[];
@@ -74,7 +76,7 @@ export async function mergePull(
   try {
     await branches.advance(pull.base, commit);
   } catch (error) {
-    const words = printable((error as Error).message).replace(/^Updating .*$|^Aborting$/gm, '');
+    const words = printable((error as Error).message).replace(GIT_NOISE, '');
     const reason = `Git will not move ${pull.base}: ${words.replace(/\s+/g, ' ').trim()}`;
     return { result: 'not-yet', reason };
   }
