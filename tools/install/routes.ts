@@ -9,7 +9,7 @@ import {
   commitFiles,
   folder,
   git,
-  pathWithPrograms,
+  isolate,
   read,
   removeFolders,
   repository,
@@ -58,18 +58,8 @@ async function pack(cwd: string, ...spec: string[]): Promise<string> {
 
 async function upgradeWith(refit: string): Promise<void> {
   const project = repository(PROJECT);
-  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('TEMPORAL_'));
-  const home = folder();
   await execa(refit, ['upgrade', '--to', '1.31', '--forge', 'local', '--poll', '1s'], {
     cwd: project,
-    extendEnv: false,
-    env: {
-      ...Object.fromEntries(inherited),
-      PATH: pathWithPrograms(),
-      REFIT_HOME: home,
-      REFIT_OFFLINE: '1',
-      TEMPORAL_CONFIG_FILE: join(home, 'none.toml'),
-    },
     timeout: 300_000,
   });
   assert.match(git(project, 'show', 'main:main.tf'), /version = "1\.31"/);
@@ -111,7 +101,7 @@ async function asAction(): Promise<void> {
     const variables = Object.entries(step.env ?? {}).map(([name, text]) => [name, expand(text)]);
     const { exitCode } = await execa('bash', ['-eo', 'pipefail', '-c', step.run], {
       cwd: expand(step['working-directory'] ?? workspace),
-      env: { GITHUB_ACTION_PATH: action, REFIT_HOME: folder(), ...Object.fromEntries(variables) },
+      env: { GITHUB_ACTION_PATH: action, ...Object.fromEntries(variables) },
       stderr: 'inherit',
       reject: false,
     });
@@ -135,6 +125,7 @@ const asked = process.argv.slice(2);
 for (const name of asked.length > 0 ? asked : ROUTES.keys()) {
   const route = ROUTES.get(name);
   assert(route, `The routes are ${[...ROUTES.keys()].join(', ')}.`);
+  isolate();
   const start = performance.now();
   await route().finally(removeFolders);
   console.log(`${name}: works, ${Math.round((performance.now() - start) / 1000)} s`);

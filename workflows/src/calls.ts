@@ -22,7 +22,7 @@ export function call(summary: string, options?: ActivityOptions): Activities {
   });
 }
 
-export interface Trouble {
+interface Trouble {
   message: string;
   type?: string;
   needsPerson: boolean;

@@ -50,12 +50,12 @@ async function obey(board: Board, { verb, step: id, release }: Order): Promise<v
 
 /** Starts each step when the steps that it needs have ended, and passes on people's orders. */
 export async function dispatchSteps(run: UpgradeRun, board: Board): Promise<void> {
-  while (!run.isClosing(board) && !run.stop) {
+  while (!run.isClosing(board)) {
     for (const order of board.orders.splice(0)) await obey(board, order);
     await Promise.all(startable(board).map((slot) => startStep(board, slot, false)));
     run.show();
     await condition(
-      () => run.isClosing(board) || !!run.stop || board.orders.length + startable(board).length > 0,
+      () => run.isClosing(board) || board.orders.length + startable(board).length > 0,
     );
   }
   if (!run.stop) return;

@@ -64,10 +64,7 @@ async function passOn(run: UpgradeRun, board: Board, seen: Seen): Promise<void> 
 
 /** The one poller of an upgrade. Webhooks and signals only cut its wait short. */
 export async function pollForge(run: UpgradeRun, board: Board): Promise<void> {
-  function isDone(): boolean {
-    return run.isClosing(board) || run.stop !== undefined;
-  }
-  while (!isDone()) {
+  while (!run.isClosing(board)) {
     run.lookAsked = false;
     const seen = await look(board);
     if (seen) await passOn(run, board, seen);
@@ -79,7 +76,7 @@ export async function pollForge(run: UpgradeRun, board: Board): Promise<void> {
     );
     const backedOff = interval > run.request.pollMs;
     await condition(
-      () => isDone() || run.lookAsked || (backedOff && board.stirredAt !== stirredAt),
+      () => run.isClosing(board) || run.lookAsked || (backedOff && board.stirredAt !== stirredAt),
       Math.min(interval, seen?.lookAgainInMs ?? interval),
       { summary: 'Wait for reviews and checks' },
     );

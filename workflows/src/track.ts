@@ -6,10 +6,6 @@ import type { UpgradeRun } from './upgrade-run';
 /** Changes come in bursts, and a forge limits writes. */
 const SETTLE = '2 seconds';
 
-function isDone(run: UpgradeRun, board: Board): boolean {
-  return run.isClosing(board) || run.stop !== undefined;
-}
-
 /** The tracking issue is a courtesy: its failure never holds up a step. */
 async function tolerate(work: Promise<void>): Promise<void> {
   await work.catch((error: unknown) =>
@@ -22,11 +18,11 @@ export async function keepIssueCurrent(run: UpgradeRun, board: Board): Promise<v
   if (issue === undefined) return;
   for (;;) {
     await condition(
-      () => isDone(run, board) || JSON.stringify(run.status().steps) !== board.published,
+      () => run.isClosing(board) || JSON.stringify(run.status().steps) !== board.published,
     );
     if (
-      isDone(run, board) ||
-      (await condition(() => isDone(run, board), SETTLE, { summary: 'Gather changes' }))
+      run.isClosing(board) ||
+      (await condition(() => run.isClosing(board), SETTLE, { summary: 'Gather changes' }))
     )
       return;
     const status = run.status();
@@ -43,7 +39,8 @@ export async function remindAtDeadline(run: UpgradeRun, board: Board): Promise<v
   if (!deadline || issue === undefined) return;
   // Even past the deadline, the steps get one poll's time to say what blocks them.
   const left = Math.max(Date.parse(deadline) - Date.now(), run.request.pollMs);
-  if (await condition(() => isDone(run, board), left, { summary: `Deadline: ${deadline}` })) return;
+  if (await condition(() => run.isClosing(board), left, { summary: `Deadline: ${deadline}` }))
+    return;
   board.deadline = undefined;
   await tolerate(
     call('Remind of the deadline').remindOfDeadline({

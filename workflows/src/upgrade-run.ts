@@ -82,7 +82,7 @@ export class UpgradeRun {
 
   /** Whether the loops of this run should return. */
   isClosing(board: Board): boolean {
-    return this.isOver(board) || (!this.stop && workflowInfo().continueAsNewSuggested);
+    return this.stop !== undefined || this.isOver(board) || workflowInfo().continueAsNewSuggested;
   }
 
   /** Puts the status in the memo, the search attributes and the UI's details. */

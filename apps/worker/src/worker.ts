@@ -1,7 +1,13 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import { hostname } from 'node:os';
-import { serve, SERVICE_IDENTITY, sharedQueue, withTemporal } from '@refit/runtime';
+import {
+  ensureSearchAttributes,
+  serve,
+  SERVICE_IDENTITY,
+  sharedQueue,
+  withTemporal,
+} from '@refit/runtime';
 import type { Serving, Temporal } from '@refit/runtime';
 import type { Logger } from '@temporalio/worker';
 import { observeActivity } from './activity-log';
@@ -38,7 +44,7 @@ function startWork({ temporal, exporter, log, served, ...limits }: Service): Pro
   return serve(temporal, {
     // A worker that may serve nothing would only fail the tasks that it took.
     queues: served.size > 0 ? [sharedQueue()] : [],
-    serves: (repo) => served.includes(repo) && isRightKind(repo),
+    serves: ({ repo }) => served.includes(repo) && isRightKind(repo),
     runtime: {
       logger: log,
       telemetryOptions: {
@@ -106,8 +112,7 @@ export function runWorker(settings: WorkerSettings): Promise<void> {
   return withTemporal(async (temporal) => {
     const log = jsonLogger();
     const service = { ...settings, temporal, log, exporter: await prepareExporter(temporal) };
-    // Asking registers the search attributes where they are missing.
-    await temporal.searchable();
+    await ensureSearchAttributes(temporal);
     const serving = await startWork(service);
     let server: Server | undefined;
     try {

@@ -4,7 +4,7 @@ import { withWorkTree } from '@refit/git';
 import {
   messageOf,
   type Acted,
-  type Activities,
+  type InputOf,
   type CommandResult,
   type PullRequest,
   type Step,
@@ -19,7 +19,7 @@ import { contextFor, planIn } from './planning';
 import { withSite, type Site } from './site';
 import { commentOnce } from './tracking';
 
-type Input = Parameters<Activities['actAfterMerge']>[0];
+type Input = InputOf<'actAfterMerge'>;
 
 /** The result of an action exists nowhere else, so a passing fault must not lose it. */
 const PERSISTENCE = { retries: 6 };

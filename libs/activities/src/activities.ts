@@ -5,7 +5,6 @@ import {
   messageOf,
   RefitError,
   type Activities,
-  type Repo,
   type Target,
 } from '@refit/model';
 import { Context } from '@temporalio/activity';
@@ -51,13 +50,15 @@ function failureFor(error: unknown): ApplicationFailure {
 }
 
 /** The activities, for the repositories that `serves` allows. */
-export function createActivities(serves: (repo: Repo) => boolean | Promise<boolean>): Activities {
+export function createActivities(
+  serves: (target: Target) => boolean | Promise<boolean>,
+): Activities {
   function guard(activity: (input: never) => Promise<unknown>) {
     return async (input: Target): Promise<unknown> => {
       const context = Context.current();
       const pulse = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
       try {
-        if (!(await serves(input.repo))) {
+        if (!(await serves(input))) {
           throw new RefitError(
             `This worker does not serve ${input.repo.name}.`,
             "Add the repository to the worker's list.",

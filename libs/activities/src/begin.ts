@@ -3,26 +3,24 @@ import { loadCatalog } from '@refit/catalog';
 import { withWorkTree } from '@refit/git';
 import {
   firstStatus,
-  RefitError,
-  type Activities,
+  type InputOf,
   type Beginning,
   type Job,
   type Plan,
   type Step,
   type StepOutline,
   type StepProgress,
-  type UpgradeRequest,
 } from '@refit/model';
 import { planPinsFor } from '@refit/plan';
 import { supersedeOlder } from './end';
 import { Ledger, recordedKeys, type StartRecord } from './ledger';
 import { ownersOf } from './owners';
 import { planIn } from './planning';
-import { preflight } from './preflight';
+import { preflight, requirePush } from './preflight';
 import { withSite, type Site } from './site';
 import { ensureTrackingIssue } from './tracking';
 
-type Request = Parameters<Activities['beginUpgrade']>[0];
+type Request = InputOf<'beginUpgrade'>;
 
 function nameOf(job: Job): string {
   if (job.type === 'upgrade') return job.to;
@@ -63,13 +61,9 @@ async function planOnce(
   { job, run }: Request,
 ): Promise<{ plan: Plan; start: StartRecord }> {
   const recorded = await ledger.read('start');
-  const pins =
-    recorded || job.type !== 'upgrade'
-      ? recorded?.pins
-      : await planPinsFor(dir, {
-          ...job,
-          catalog: await loadCatalog(),
-        });
+  let pins = recorded?.pins;
+  if (!recorded && job.type === 'upgrade')
+    pins = await planPinsFor(dir, { ...job, catalog: await loadCatalog() });
   const plan = await planIn(dir, recorded ?? { job, pins });
   await preflight(plan, await site.forge.access());
   const left = { unsure: plan.unsure, notes: plan.notes };
@@ -86,22 +80,13 @@ async function endedSteps(
   return Object.fromEntries(ends.flatMap(([id, end]) => (end ? [[id, end]] : [])));
 }
 
-async function requirePush({ forge }: Site, { repo }: UpgradeRequest): Promise<void> {
-  const { canPush, login } = await forge.access();
-  if (!canPush)
-    throw new RefitError(
-      `${login} may not push to ${repo.name}.`,
-      'Give that account write access, or use another token.',
-    );
-}
-
 export function beginUpgrade(request: Request): Promise<Beginning> {
   return withSite(request, async (site) => {
     const key = await keyFor(site, request);
     const ledger = new Ledger(site, key);
     const finished = await ledger.read('finish');
     if (finished) return { key, steps: [], ended: {}, finished };
-    await requirePush(site, request);
+    requirePush(site.repo, await site.forge.access());
 
     return withWorkTree(site.mirror, site.tip, async ({ dir }) => {
       const { plan, start } = await planOnce(site, ledger, dir, request);

@@ -4,52 +4,18 @@ import {
   link,
   supersedes,
   titleOf,
-  type Activities,
+  type InputOf,
   type UpgradeRequest,
 } from '@refit/model';
-import { readMarker, trackingTag, withMarker } from '@refit/reports';
-import { branchNamed, findBranch, isOwn, pullRequestOf, type Branch } from './branch';
+import { trackingTag } from '@refit/reports';
+import { findBranch } from './branch';
 import { Ledger, recordedKeys } from './ledger';
 import { stopPolling } from './poll-share';
-import { branchesOf, headRef, withSite, type Site } from './site';
+import { withSite, type Site } from './site';
 import { commentOnce, trackingBody } from './tracking';
+import { withdraw, withdrawAll } from './withdraw';
 
-/** Closes Refit's pull request with a word of why. The branch goes too, unless people's work is on it. */
-export async function withdraw(site: Site, branch: Branch, why: string): Promise<void> {
-  const { forge, mirror } = site;
-  const { pullRequest, tip } = branch;
-  if (pullRequest?.state === 'open') {
-    const marker = readMarker(pullRequest.body) ?? {
-      format: 1,
-      branch: branch.name,
-      head: '',
-      at: '',
-    };
-    await commentOnce(forge, pullRequest.number, ['withdrawn'], why);
-    await forge.updatePullRequest(pullRequest.number, {
-      state: 'closed',
-      body: withMarker(pullRequest.body, { ...marker, withdrawn: true }),
-    });
-  }
-  const merged = pullRequest?.state === 'merged' && pullRequest.head === tip;
-  // A branch that cannot be deleted is untidy, and no reason to stop.
-  if (tip && (merged || isOwn(branch.commits)))
-    await mirror.push(headRef(branch.name), undefined, tip).catch(() => undefined);
-}
-
-async function withdrawAll(site: Site, key: string, why: string): Promise<void> {
-  const prefix = headRef(branchesOf(site.base, key));
-  for (const ref of [...site.refs.keys()].filter((name) => name.startsWith(prefix))) {
-    const name = ref.slice(headRef('').length);
-    await withdraw(
-      site,
-      { ...(await branchNamed(site, name)), pullRequest: await pullRequestOf(site, name) },
-      why,
-    );
-  }
-}
-
-export function endStep(input: Parameters<Activities['endStep']>[0]): Promise<void> {
+export function endStep(input: InputOf<'endStep'>): Promise<void> {
   return withSite(input, async (site) => {
     await new Ledger(site, input.key).create(`steps/${input.step}/end`, input.progress);
     if (input.progress.state !== 'nothing-to-do')
@@ -58,7 +24,7 @@ export function endStep(input: Parameters<Activities['endStep']>[0]): Promise<vo
 }
 
 /** A cancelled upgrade is not recorded as finished: the same command takes it up again. */
-export function endUpgrade(input: Parameters<Activities['endUpgrade']>[0]): Promise<void> {
+export function endUpgrade(input: InputOf<'endUpgrade'>): Promise<void> {
   const { key, issue, status } = input;
   stopPolling(input);
   return withSite(input, async (site) => {

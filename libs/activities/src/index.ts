@@ -1,3 +1,3 @@
 export { createActivities } from './activities';
 export { withBaseTree } from './site';
-export { preflight } from './preflight';
+export { preflight, requirePush } from './preflight';

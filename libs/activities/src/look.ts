@@ -2,6 +2,7 @@ import { connectForge } from '@refit/forge';
 import {
   readCommand,
   type Activities,
+  type InputOf,
   type Look,
   type Order,
   type Seen,
@@ -45,9 +46,7 @@ export async function lookAtForge(input: UpgradeRef & Look): Promise<Seen> {
 }
 
 /** Judges the gate once more, whatever prompted the call, and merges the commit that it judged. */
-export async function mergeStep(
-  input: Parameters<Activities['mergeStep']>[0],
-): ReturnType<Activities['mergeStep']> {
+export async function mergeStep(input: InputOf<'mergeStep'>): ReturnType<Activities['mergeStep']> {
   const forge = await connectForge(input.repo);
   const { sighting, pullRequest } = await new Lookout(forge, input, input.issue).sight(input.watch);
   if (sighting.next !== 'merge') return { merged: pullRequest.state === 'merged' };

@@ -1,5 +1,5 @@
 import type { Access } from '@refit/forge';
-import { RefitError, type Plan, type Step } from '@refit/model';
+import { RefitError, type Plan, type Repo, type Step } from '@refit/model';
 import which from 'which';
 
 /** The programs that a step's own work needs; any one of them will do. */
@@ -9,6 +9,14 @@ function programsFor({ task, action }: Step): string[][] {
     ...(go ? [['go']] : []),
     ...(action?.type === 'terraform' ? [['tofu', 'terraform']] : []),
   ];
+}
+
+export function requirePush(repo: Repo, { canPush, login }: Access): void {
+  if (canPush) return;
+  throw new RefitError(
+    `${login} may not push to ${repo.name}.`,
+    'Give that account write access, or use another token.',
+  );
 }
 
 /** Refuses, before anything is opened, what no retry could cure later. */

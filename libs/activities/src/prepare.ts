@@ -1,16 +1,16 @@
 import { withWorkTree } from '@refit/git';
-import type { Activities, Prepared, PullRequest, StepRef } from '@refit/model';
+import type { InputOf, Prepared, PullRequest, StepRef } from '@refit/model';
 import { readMarker } from '@refit/reports';
 import { isReady } from '@refit/steps';
 import { findBranch, fitOf, isOwn, type Branch } from './branch';
 import { buildStep, verifyPush, type Work } from './build';
-import { withdraw } from './end';
 import { landingOf } from './landing';
 import { Ledger } from './ledger';
 import { ownersOf } from './owners';
 import { contextFor, planIn } from './planning';
 import { propose } from './propose';
 import { withBaseTree, withSite, type Site } from './site';
+import { withdraw } from './withdraw';
 
 function prepared({ number, url }: PullRequest, head: string): Prepared {
   return { result: 'pull-request', number, url, head };
@@ -59,7 +59,7 @@ async function bringUpToDate(site: Site, ref: StepRef, branch: Branch): Promise<
 }
 
 /** Edits, runs, verifies, pushes and opens the pull request, as far as that is not done already. */
-export function prepareStep(input: Parameters<Activities['prepareStep']>[0]): Promise<Prepared> {
+export function prepareStep(input: InputOf<'prepareStep'>): Promise<Prepared> {
   return withSite(input, async (site) => {
     let branch = await findBranch(site, input);
     const found = branch.pullRequest;

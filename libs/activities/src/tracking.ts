@@ -1,5 +1,5 @@
 import { connectForge, type Forge } from '@refit/forge';
-import { inert, type Activities, type Beginning, type UpgradeStatus } from '@refit/model';
+import { inert, type InputOf, type Beginning, type UpgradeStatus } from '@refit/model';
 import { deadlineComment, tag, trackingIssueBody, trackingTag } from '@refit/reports';
 import { Ledger, type StartRecord } from './ledger';
 import { withSite, type Site } from './site';
@@ -44,9 +44,7 @@ export async function ensureTrackingIssue(
   return issue && { number: issue.number, url: issue.url };
 }
 
-export function updateTrackingIssue(
-  input: Parameters<Activities['updateTrackingIssue']>[0],
-): Promise<void> {
+export function updateTrackingIssue(input: InputOf<'updateTrackingIssue'>): Promise<void> {
   return withSite(input, async (site) => {
     const start = await new Ledger(site, input.key).start();
     await site.forge.updateIssue(input.issue, {
@@ -60,7 +58,7 @@ export async function remindOfDeadline({
   issue,
   deadline,
   status,
-}: Parameters<Activities['remindOfDeadline']>[0]): Promise<void> {
+}: InputOf<'remindOfDeadline'>): Promise<void> {
   await commentOnce(
     await connectForge(repo),
     issue,

@@ -1,4 +1,4 @@
-/** `REFIT_OFFLINE` keeps Refit from asking any source, and from running a provider's command line. */
+/** `REFIT_OFFLINE` keeps Refit from asking any source, running a provider's tool or installing Temporal. */
 export function isOffline(): boolean {
   return !['', '0', 'false'].includes(process.env.REFIT_OFFLINE?.toLowerCase() ?? '');
 }

@@ -85,5 +85,7 @@ export interface Activities {
   checkPolicy(target: Target): Promise<{ job?: UpgradeJob; sentence: string }>;
 }
 
+export type InputOf<Name extends keyof Activities> = Parameters<Activities[Name]>[0];
+
 /** The failure types that retrying cannot cure. */
 export const FAILURES = { needsPerson: 'NeedsPerson', badInput: 'BadInput' } as const;

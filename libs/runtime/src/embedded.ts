@@ -11,6 +11,7 @@ import { refitHome, whileLocked, writeWhole } from '@refit/files';
 import { RefitError, SEARCH_ATTRIBUTES } from '@refit/model';
 import getPort from 'get-port';
 import pRetry from 'p-retry';
+import { isAlive } from './alive';
 import { temporalProgram } from './install';
 
 const HOST = '127.0.0.1';
@@ -32,14 +33,6 @@ function inHome(name = ''): string {
 
 export function hasEmbeddedState(): boolean {
   return existsSync(inHome('temporal.db'));
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }
 
 async function isListening(port: number): Promise<boolean> {
@@ -67,7 +60,7 @@ async function comesUp({ pid, uiPort, port, startedAt = 0 }: ServerFile): Promis
   return false;
 }
 
-async function startServer(before: ServerFile | undefined): Promise<ServerFile> {
+async function startServer(program: string, before: ServerFile | undefined): Promise<ServerFile> {
   const port = await getPort({ host: HOST, port: before?.port });
   const uiPort = await getPort({ host: HOST, port: before?.uiPort });
   const args = [
@@ -86,7 +79,7 @@ async function startServer(before: ServerFile | undefined): Promise<ServerFile> 
     TEMPORAL_NOTIFY_ON_NEW_VERSION: 'false',
   };
   // Detached, so that Ctrl-C reaches Refit alone, which then stops things in order.
-  const child = spawn(await temporalProgram(), args, {
+  const child = spawn(program, args, {
     cwd: inHome(),
     env,
     detached: true,
@@ -110,27 +103,35 @@ async function exclusively<T>(work: () => Promise<T>): Promise<T> {
   return whileLocked(inHome(), work);
 }
 
+async function ensureServer(): Promise<ServerFile> {
+  const known = await readServerFile();
+  if (known && (await comesUp(known))) return known;
+  const program = await temporalProgram();
+  // Another program can take a free port first, and the server's own set-up can time out.
+  return pRetry(() => startServer(program, known), { retries: 1 });
+}
+
 /** Joins the server, even an orphaned one, or starts it. */
 export function joinEmbedded(): Promise<{ address: string; ui: string }> {
   return exclusively(async () => {
     await writeFile(inHome(`users/${process.pid}`), '');
-    const known = await readServerFile();
-    // Another program can take a free port first, and the server's own set-up can time out.
-    const { port, uiPort } =
-      known && (await comesUp(known))
-        ? known
-        : await pRetry(() => startServer(known), { retries: 1 });
+    const { port, uiPort } = await ensureServer();
     return { address: `${HOST}:${port}`, ui: `http://${HOST}:${uiPort}` };
   });
 }
 
+/** The other living processes that have joined the server, by their files in `users`. */
+export async function otherUsers(): Promise<string[]> {
+  const users = await readdir(inHome('users'));
+  return users.filter((pid) => Number(pid) !== process.pid && isAlive(Number(pid)));
+}
+
 export function leaveEmbedded(): Promise<void> {
   return exclusively(async () => {
-    const users = (await readdir(inHome('users'))).map(Number);
-    const gone = users.filter((pid) => pid === process.pid || !isAlive(pid));
-    await Promise.all(gone.map((pid) => rm(inHome(`users/${pid}`))));
+    if ((await otherUsers()).length > 0) return rm(inHome(`users/${process.pid}`), { force: true });
+    await rm(inHome('users'), { recursive: true });
     const { pid, ...server } = (await readServerFile()) ?? {};
-    if (gone.length < users.length || pid === undefined || !isAlive(pid)) return;
+    if (pid === undefined || !isAlive(pid)) return;
 
     process.kill(pid, 'SIGTERM');
     for (const limit = Date.now() + STOP_LIMIT_MS; isAlive(pid) && Date.now() < limit;)

@@ -43,6 +43,13 @@ export async function temporalProgram(): Promise<string> {
   const file = join(root, `temporal-${VERSION}`);
   if (existsSync(file)) return file;
 
+  const { isOffline } = await import('@refit/catalog');
+  if (isOffline()) {
+    throw new RefitError(
+      'Temporal is not installed, and REFIT_OFFLINE is set.',
+      'Put the `temporal` command on PATH, set TEMPORAL_ADDRESS, or unset REFIT_OFFLINE once.',
+    );
+  }
   console.error(`Installing Temporal ${VERSION} into ${root}`);
   await mkdir(root, { recursive: true });
   const scratch = await mkdtemp(join(root, 'install-'));

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
-import type { Repo } from '@refit/model';
+import type { Target } from '@refit/model';
 import type { RuntimeOptions, WorkerOptions } from '@temporalio/worker';
 import type { Temporal } from './temporal';
 
-export interface ServeOptions {
+interface ServeOptions {
   queues: string[];
-  serves(repo: Repo): boolean | Promise<boolean>;
+  serves(target: Target): boolean | Promise<boolean>;
   /** Logging and metrics. Without it, Temporal's own logs are dropped unless `REFIT_DEBUG` is set. */
   runtime?: RuntimeOptions;
   worker?: Partial<WorkerOptions>;

@@ -1,10 +1,9 @@
-import { messageOf, RefitError, SEARCH_ATTRIBUTES } from '@refit/model';
+import { messageOf, RefitError } from '@refit/model';
 import { Client, Connection } from '@temporalio/client';
 import { loadClientConnectConfig } from '@temporalio/envconfig';
-import { hasEmbeddedState, joinEmbedded, leaveEmbedded } from './embedded';
+import { hasEmbeddedState, joinEmbedded, leaveEmbedded, otherUsers } from './embedded';
 
 const RETENTION_SECONDS = 90 * 86_400;
-const KEYWORD = 2;
 
 type ConnectionOptions = ReturnType<typeof loadClientConnectConfig>['connectionOptions'];
 
@@ -15,8 +14,8 @@ export interface Temporal {
   embedded: boolean;
   /** The address of a workflow in the Temporal UI, where the UI's is known. */
   linkTo(workflowId: string): string | undefined;
-  /** Whether Refit's search attributes are there, after trying to register them. */
-  searchable(): Promise<boolean>;
+  /** False for the embedded server when no other command is using it. */
+  outlastsThisProcess(): Promise<boolean>;
   /** Starts the embedded server again if it has died. */
   revive(): Promise<void>;
   close(): Promise<void>;
@@ -31,24 +30,7 @@ export function mayHaveUpgrades(): boolean {
   return hasTemporalAddress() || hasEmbeddedState();
 }
 
-/** Temporal Cloud does not offer these calls; there, an operator registers the attributes. */
-async function registerAttributes(connection: Connection, namespace: string): Promise<boolean> {
-  const names = Object.values(SEARCH_ATTRIBUTES);
-  const query = names.map((name) => `${name} = 'x'`).join(' AND ');
-  const known = await connection.workflowService.countWorkflowExecutions({ namespace, query }).then(
-    () => true,
-    () => false,
-  );
-  if (known) return true;
-  const searchAttributes = Object.fromEntries(names.map((name) => [name, KEYWORD]));
-  await connection.operatorService
-    .addSearchAttributes({ namespace, searchAttributes })
-    .catch(() => undefined);
-  // New attributes take a moment to reach every part of a cluster, so only later upgrades use them.
-  return false;
-}
-
-export async function openTemporal(): Promise<Temporal> {
+async function openTemporal(): Promise<Temporal> {
   const configured = loadClientConnectConfig();
   const server = configured.connectionOptions.address ? undefined : await joinEmbedded();
   const connectionOptions = server ? { address: server.address } : configured.connectionOptions;
@@ -71,7 +53,7 @@ export async function openTemporal(): Promise<Temporal> {
     embedded: server !== undefined,
     linkTo: (workflowId) =>
       ui && `${ui}/namespaces/${namespace}/workflows/${encodeURIComponent(workflowId)}`,
-    searchable: async () => server !== undefined || registerAttributes(connection, namespace),
+    outlastsThisProcess: async () => !server || (await otherUsers()).length > 0,
     async revive() {
       if (server) await joinEmbedded();
     },

@@ -11,10 +11,8 @@ import {
   type UpgradeRequest,
 } from '@refit/model';
 import { WorkflowExecutionAlreadyStartedError, WorkflowNotFoundError } from '@temporalio/client';
-import { idPrefix, ownQueue, SERVICE_IDENTITY, sharedQueue, upgradeId } from './ids';
+import { idPrefix, upgradeId } from './ids';
 import type { Temporal } from './temporal';
-
-const WORKFLOW_QUEUE = 1;
 
 /** An upgrade as Temporal describes it. No worker is needed to read this. */
 export interface Upgrade extends UpgradeMemo {
@@ -60,23 +58,6 @@ export async function upgradeIds(
   for await (const { workflowId } of client.workflow.list({ query: query.join(' AND ') }))
     ids.add(workflowId);
   return [...ids];
-}
-
-/** Whether a `refit worker` has polled the shared task queue in the last few minutes. */
-export async function hasService({ client, embedded }: Temporal): Promise<boolean> {
-  if (embedded) return false;
-  const { namespace } = client.options;
-  const { pollers } = await client.workflowService.describeTaskQueue({
-    namespace,
-    taskQueue: { name: sharedQueue() },
-    taskQueueType: WORKFLOW_QUEUE,
-  });
-  return pollers.some(({ identity }) => identity?.startsWith(SERVICE_IDENTITY));
-}
-
-/** Work goes to the service where there is one, and else to a worker in the caller's process. */
-export async function queueFor(temporal: Temporal, name: string, detach: boolean): Promise<string> {
-  return detach || (await hasService(temporal)) ? sharedQueue() : ownQueue(name);
 }
 
 /** Starts the upgrade, joins it if it is running, or supersedes a running one to an older minor. */

@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   commitFiles,
   folder,
@@ -8,6 +10,7 @@ import {
   until,
   writeFiles,
 } from '@refit/testbed';
+import which from 'which';
 import { KUBECTL } from './files';
 
 test('the local forge: Ctrl-C pauses, an approval waits, and the same command finishes', async () => {
@@ -23,11 +26,16 @@ test('the local forge: Ctrl-C pauses, an approval waits, and the same command fi
   let printed = '';
   first.stdout.on('data', (chunk) => (printed += chunk));
   await until('the gate', () => printed.includes('kubectl: in-review (needs 1 approval)'));
+  expect((await refit(['status'], options)).stdout).toMatch(/: running, [^]*Temporal UI/);
   first.kill('SIGINT');
   expect(await first).toMatchObject({
     exitCode: 1,
     stderr: expect.stringMatching(/uncommitted changes[^]*Stopped/),
   });
+
+  const { stdout: whileStopped } = await refit(['status'], options);
+  expect(whileStopped).toMatch(/: stopped, [^]*Run the command that started it again/);
+  expect(whileStopped).not.toContain('Temporal UI');
 
   expect((await refit(['approve', 'kubectl'], options)).exitCode).toBe(0);
   expect(read(cwd, 'Dockerfile')).toContain('v1.30.2');
@@ -52,4 +60,18 @@ test.each([
 ])('%j exits %i, and says why', async (args, exitCode, message) => {
   const run = await refit(args, { cwd: repository(KUBECTL) });
   expect(run).toMatchObject({ exitCode, stderr: expect.stringContaining(message) });
+});
+
+test('under REFIT_OFFLINE, a missing Temporal is not installed', async () => {
+  const PATH = folder();
+  symlinkSync(which.sync('git'), join(PATH, 'git'));
+  const run = await refit(['upgrade', '--to', '1.31'], { cwd: repository(KUBECTL), env: { PATH } });
+  expect(run.exitCode).toBe(1);
+  expect(run.stderr).toMatch(/^refit: Temporal is not installed, and REFIT_OFFLINE is set/);
+});
+
+test("a worker's list with two patterns on a line is refused", async () => {
+  const cwd = folder({ repos: '# Ours\ngithub.com/acme/* github.com/other/*\n' });
+  const run = await refit(['worker', '--repos', 'repos'], { cwd });
+  expect(run).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('repos:2: ') });
 });

@@ -84,29 +84,3 @@ test('a schedule starts exactly one upgrade when the providers offer more, and w
     'removed',
   );
 });
-
-test('a promotion runs on the same engine, with a pull request and a gate', async () => {
-  const project = await stage.project({
-    'go.mod': 'module example.com/harbour\n\ngo 1.22\n',
-    'api/v1beta1/doc.go': '// +groupName=fleet.example.com\npackage v1beta1\n',
-    'api/v1beta1/tug.go':
-      'package v1beta1\n\n// +kubebuilder:object:root=true\n// +kubebuilder:storageversion\ntype Tug struct{}\n',
-    'main.go':
-      'package main\n\nimport "example.com/harbour/api/v1beta1"\n\nfunc main() { _ = v1beta1.Tug{} }\n',
-  });
-  const run = project.refit([
-    'promote',
-    '--group',
-    'fleet',
-    '--no-generate',
-    '--forge',
-    'github',
-    '--poll',
-    '1s',
-  ]);
-  await project.step('promote', 'in-review', /needs 1 approval/);
-  await project.approve('promote');
-  expect((await run).exitCode).toBe(0);
-  expect(await project.file('api/v1/tug.go')).toContain('+kubebuilder:storageversion');
-  expect(await project.file('main.go')).toContain('"example.com/harbour/api/v1"');
-});

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Order, StepStatus, UpgradeStatus } from '@refit/model';
-import { describeUpgrade, signalUpgrade, upgradeId } from '@refit/runtime';
+import { describeUpgrade, isAlive, signalUpgrade, upgradeId } from '@refit/runtime';
 import type { Client } from '@temporalio/client';
 import type { Trial } from './trial';
 import type { World } from './world';
@@ -9,14 +9,6 @@ const GLANCE_MS = 2000;
 /** How long a claimant that is alive gets to start its command. */
 const PATIENCE_MS = 20_000;
 const NO_RESULT = /by process (?<pid>\d+) .* left no result/;
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
 
 /** Reviews a trial's pull requests and answers its pauses, as a careful maintainer would. */
 export class Person {

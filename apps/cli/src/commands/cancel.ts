@@ -3,8 +3,9 @@ import { signalUpgrade, type Temporal, type Upgrade } from '@refit/runtime';
 import type { Command } from 'commander';
 import { report } from '../output';
 import { withSelectFlags, type SelectFlags } from '../upgrades/flags';
-import { statesOf, withOwnWorker } from '../upgrades/follow';
+import { statesOf } from '../upgrades/follow';
 import { interruption } from '../upgrades/interrupt';
+import { withWorkerFor } from '../upgrades/own-worker';
 import { withUpgrade } from '../upgrades/select';
 import { board } from '../upgrades/view';
 
@@ -20,10 +21,8 @@ export function define(command: Command): void {
     .action((flags: SelectFlags) =>
       withUpgrade(flags, async (upgrade, temporal) => {
         await signalUpgrade(temporal, upgrade.id, 'cancel');
-        const status = await withOwnWorker(temporal, [upgrade.queue], [upgrade.request.repo], () =>
-          lastStatus(temporal, upgrade),
-        );
-        report(flags, { upgrades: [status] }, () => board(status, undefined));
+        const status = await withWorkerFor(temporal, upgrade, () => lastStatus(temporal, upgrade));
+        report(flags, { upgrades: [status] }, () => board(status));
         if (status.detail || status.state === 'running') process.exitCode = 1;
       }),
     );

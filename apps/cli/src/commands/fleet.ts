@@ -19,7 +19,7 @@ async function upgradeFleet(file: string, flags: FleetFlags): Promise<void> {
   if (flags.to.toLowerCase() !== 'auto') await resolveTarget('.', flags);
 
   const roster = new Roster(members, flags);
-  await withTemporal((temporal) => new FleetRun(temporal, roster, flags).run(members));
+  await withTemporal((temporal) => new FleetRun(temporal, file, roster, flags).run(members));
   roster.finish();
 
   const states = roster.upgrades.map(({ state }) => state);

@@ -1,24 +1,26 @@
-import { mayHaveUpgrades, withTemporal, type Upgrade } from '@refit/runtime';
+import { hasWorker, mayHaveUpgrades, withTemporal, type Temporal } from '@refit/runtime';
 import type { Command } from 'commander';
 import { report } from '../output';
 import { withSelectFlags, type SelectFlags } from '../upgrades/flags';
 import { findUpgrades } from '../upgrades/select';
-import { board, overview } from '../upgrades/view';
+import { board, overview, type ShownStatus } from '../upgrades/view';
 
 type Flags = SelectFlags & { all?: boolean };
 
-function show(
-  flags: Flags,
-  upgrades: Upgrade[],
-  linkTo?: (id: string) => string | undefined,
-): void {
-  const statuses = upgrades.map(({ status }) => status);
-  report(flags, { upgrades: statuses }, () => {
-    if (upgrades.length === 0) return 'No upgrades.';
-    return flags.all
-      ? overview(statuses)
-      : upgrades.map(({ id, status }) => board(status, linkTo?.(id))).join('\n\n');
-  });
+interface Shown {
+  status: ShownStatus;
+  ui?: string;
+}
+
+async function survey(temporal: Temporal, flags: Flags): Promise<Shown[]> {
+  const upgrades = await findUpgrades(temporal, flags);
+  const unattended = new Set(upgrades.filter(({ open }) => open).map(({ queue }) => queue));
+  for (const queue of unattended) if (await hasWorker(temporal, queue)) unattended.delete(queue);
+  const uiStays = await temporal.outlastsThisProcess();
+  return upgrades.map(({ id, open, queue, status }) => ({
+    status: open && unattended.has(queue) ? { ...status, stopped: true } : status,
+    ui: uiStays ? temporal.linkTo(id) : undefined,
+  }));
 }
 
 export function define(command: Command): void {
@@ -26,9 +28,14 @@ export function define(command: Command): void {
     .description('show where an upgrade stands')
     .option('--all', 'every repository, in one table')
     .action(async (flags: Flags) => {
-      if (!mayHaveUpgrades()) return show(flags, []);
-      await withTemporal(async (temporal) =>
-        show(flags, await findUpgrades(temporal, flags), temporal.linkTo),
-      );
+      const shown = mayHaveUpgrades()
+        ? await withTemporal((temporal) => survey(temporal, flags))
+        : [];
+      const upgrades = shown.map(({ status }) => status);
+      report(flags, { upgrades }, () => {
+        if (shown.length === 0) return 'No upgrades.';
+        if (flags.all) return overview(upgrades);
+        return shown.map(({ status, ui }) => board(status, ui)).join('\n\n');
+      });
     });
 }

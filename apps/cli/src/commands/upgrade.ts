@@ -1,30 +1,9 @@
-import { existsSync } from 'node:fs';
-import { printable, type Target, type UpgradeJob } from '@refit/model';
+import { printable, type Target } from '@refit/model';
 import type { Command } from 'commander';
 import { jsonOption } from '../output';
-import { resolveTarget, withTargetOptions, type TargetFlags } from '../target';
+import { withTargetOptions, type TargetFlags } from '../target';
 import { againOption, withWorkflowFlags, type WorkflowFlags } from '../upgrades/flags';
-
-/** A folder's policy is read from the folder, as `plan` does; a URL's, from its base branch. */
-export async function upgradeJob(
-  place: string,
-  target: Target,
-  flags: TargetFlags,
-): Promise<UpgradeJob> {
-  const { withBaseTree } = await import('@refit/activities');
-  const needsCheckout = flags.to.toLowerCase() === 'auto' && !existsSync(place);
-  const { policy, ...resolved } = needsCheckout
-    ? await withBaseTree(target, (dir) => resolveTarget(dir, flags))
-    : await resolveTarget(place, flags);
-  return {
-    type: 'upgrade',
-    ...resolved,
-    policy: policy && {
-      sentence: [policy.sentence, ...policy.notes].join(' '),
-      table: policy.table,
-    },
-  };
-}
+import { upgradeJob } from '../upgrades/job';
 
 async function warnOfUncommittedConfig(place: string, { base }: Target): Promise<void> {
   const { execa } = await import('execa');

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { printable, type Target } from '@refit/model';
 import {
+  ensureSearchAttributes,
   isOwnQueue,
   queueFor,
   startWatch,
@@ -13,15 +14,16 @@ import { Option, type Command } from 'commander';
 import ms from 'ms';
 import { jsonOption, report } from '../output';
 import { parseDuration, withWorkflowFlags, type WorkflowFlags } from '../upgrades/flags';
-import { withOwnWorker } from '../upgrades/follow';
 import { interruption } from '../upgrades/interrupt';
 import { refuseDetachWithoutAddress, targetOf } from '../upgrades/launch';
+import { onServerOf, withOwnWorker } from '../upgrades/own-worker';
 
 type Flags = WorkflowFlags & { every: number; stop?: boolean };
 
 async function watch(temporal: Temporal, target: Target, flags: Flags): Promise<void> {
   const queue = await queueFor(temporal, upgradeId(target), flags.detach === true);
-  const template = { ...target, pollMs: flags.poll, searchable: await temporal.searchable() };
+  const searchable = await ensureSearchAttributes(temporal);
+  const template = { ...target, pollMs: flags.poll, searchable };
   const schedule = await startWatch(temporal, template, flags.every, queue);
   const until = isOwnQueue(queue) ? 'while this command runs' : 'until `refit watch --stop`';
   report(flags, { schedule, watching: true }, () =>
@@ -31,7 +33,7 @@ async function watch(temporal: Temporal, target: Target, flags: Flags): Promise<
   );
   if (!isOwnQueue(queue)) return;
   const stopped = once(interruption(), 'abort');
-  await withOwnWorker(temporal, [queue], [target.repo], () => stopped);
+  await withOwnWorker(temporal, [queue], onServerOf([target]), () => stopped);
 }
 
 export function define(command: Command): void {

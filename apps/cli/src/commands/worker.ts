@@ -1,7 +1,8 @@
+import { InputError } from '@refit/model';
 import type { Entry } from '@refit/worker';
 import { Option, type Command } from 'commander';
 import { countOption } from '../count-flag';
-import { readListFile } from '../list-file';
+import { readListFile, type ListLine } from '../list-file';
 import { parseDuration } from '../upgrades/flags';
 import { interruption } from '../upgrades/interrupt';
 
@@ -19,12 +20,20 @@ function numbered(source: string, patterns: string[] = []): Entry[] {
   return patterns.map((text, index) => ({ text, where: `${source}, pattern ${index + 1}` }));
 }
 
+function entryOn({ words: [text, ...more], where }: ListLine): Entry {
+  if (more.length === 0) return { text, where };
+  throw new InputError(
+    `${where}: this line has more than one pattern.`,
+    'Give each a line of its own. Quote a path that has spaces.',
+  );
+}
+
 async function entriesOf({ repo, repos }: Flags): Promise<Entry[]> {
   const lines = repos === undefined ? [] : await readListFile(repos);
   return [
     ...numbered('--repo', repo),
     ...numbered('REFIT_REPOS', process.env.REFIT_REPOS?.match(/[^\s,]+/g) ?? []),
-    ...lines.map(({ words: [text], where }) => ({ text, where })),
+    ...lines.map(entryOn),
   ];
 }
 

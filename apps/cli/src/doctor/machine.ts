@@ -1,7 +1,13 @@
 // The checks that need no repository.
-import { loadCatalog } from '@refit/catalog';
+import { isOffline, loadCatalog } from '@refit/catalog';
 import { messageOf, plural, RefitError, SEARCH_ATTRIBUTES } from '@refit/model';
-import { hasService, mayHaveUpgrades, withTemporal, type Temporal } from '@refit/runtime';
+import {
+  hasSearchAttributes,
+  hasService,
+  mayHaveUpgrades,
+  withTemporal,
+  type Temporal,
+} from '@refit/runtime';
 import { execa } from 'execa';
 import ms from 'ms';
 import semver from 'semver';
@@ -42,19 +48,16 @@ async function checkCluster(temporal: Temporal): Promise<Result> {
   });
   const worker = (await hasService(temporal)) ? 'a' : 'no';
   const detail = `${where}, with ${worker} \`refit worker\`.`;
-  const names = Object.values(SEARCH_ATTRIBUTES);
-  return client.workflow.count(names.map((name) => `${name} = 'x'`).join(' AND ')).then(
-    () => ok(detail),
-    () =>
-      warning(
-        `${detail} It lacks Refit's search attributes.`,
-        `A worker registers them. On Temporal Cloud, add ${names.join(', ')} as keywords.`,
-      ),
+  if (await hasSearchAttributes(temporal)) return ok(detail);
+  const names = Object.values(SEARCH_ATTRIBUTES).join(', ');
+  return warning(
+    `${detail} It lacks Refit's search attributes.`,
+    `A worker registers them. On Temporal Cloud, add ${names} as keywords.`,
   );
 }
 
 export async function checkTemporal(): Promise<Result> {
-  if (!mayHaveUpgrades() && !(await which('temporal', { nothrow: true }))) {
+  if (!isOffline() && !mayHaveUpgrades() && !(await which('temporal', { nothrow: true }))) {
     return warning(
       'No address is set, and `temporal` is not on PATH. The first upgrade will download it.',
       'Without a network, put it on PATH or set TEMPORAL_ADDRESS.',

@@ -1,11 +1,11 @@
 // The checks of one repository. Each builds on those before it, and is left out if they fail.
 import { existsSync } from 'node:fs';
-import { preflight, withBaseTree } from '@refit/activities';
+import { preflight, requirePush, withBaseTree } from '@refit/activities';
 import { loadCatalog, minorsOf } from '@refit/catalog';
 import { findConfig, loadConfig } from '@refit/config';
 import { connectForge, locateRepo, type Access } from '@refit/forge';
 import { remoteTip } from '@refit/git';
-import { plural, RefitError, type ForgeKind, type Minor, type Repo, type Step } from '@refit/model';
+import { plural, type ForgeKind, type Minor, type Repo, type Step } from '@refit/model';
 import { planUpgrade } from '@refit/plan';
 import { execa } from 'execa';
 import { examine, ok, warning, type Finding, type Result } from './finding';
@@ -13,20 +13,15 @@ import { examine, ok, warning, type Finding, type Result } from './finding';
 /** A command's first word, unless that is a path or sets a variable. */
 const PROGRAM = /^\s*(\w[\w.+-]*)(?:\s|$)/;
 
-export interface Subject {
+interface Subject {
   place: string;
   forge?: ForgeKind;
   to?: Minor;
 }
 
 async function checkPermissions(repo: Repo, access: Access): Promise<Result> {
-  const { login, canPush, canPushWorkflows, defaultBranch } = access;
-  if (!canPush) {
-    throw new RefitError(
-      `${login} may not push to ${repo.name}.`,
-      'Give that account write access, or use another token.',
-    );
-  }
+  const { login, canPushWorkflows, defaultBranch } = access;
+  requirePush(repo, access);
   await remoteTip(await (await connectForge(repo)).gitRemote(), `refs/heads/${defaultBranch}`);
   if (canPushWorkflows) return ok(`${login} may push, and git reaches the repository.`);
   return warning(

@@ -1,15 +1,24 @@
 import { hostname } from 'node:os';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, type Target, type UpgradeStatus } from '@refit/model';
-import { describeUpgrade, hasService, queueFor, startUpgrade, upgradeId } from '@refit/runtime';
+import {
+  describeUpgrade,
+  ensureSearchAttributes,
+  hasService,
+  queueFor,
+  startUpgrade,
+  upgradeId,
+} from '@refit/runtime';
 import type { Temporal, Upgrade } from '@refit/runtime';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { upgradeJob } from '../commands/upgrade';
 import type { TargetFlags } from '../target';
 import type { WorkflowFlags } from '../upgrades/flags';
-import { statesOf, withOwnWorker } from '../upgrades/follow';
+import { statesOf } from '../upgrades/follow';
 import { interruption } from '../upgrades/interrupt';
+import { upgradeJob } from '../upgrades/job';
 import { targetOf } from '../upgrades/launch';
+import { onServerOf, withOwnWorker } from '../upgrades/own-worker';
 import type { Member } from './members';
 import type { Roster } from './roster';
 
@@ -43,6 +52,7 @@ export class FleetRun {
 
   constructor(
     private readonly temporal: Temporal,
+    private readonly file: string,
     private readonly roster: Roster,
     private readonly flags: FleetFlags,
   ) {
@@ -51,12 +61,12 @@ export class FleetRun {
 
   async run(members: Member[]): Promise<void> {
     const located = this.withoutRepeats(await this.slots.map(members, (one) => this.locate(one)));
-    const searchable = await this.temporal.searchable();
+    const searchable = await ensureSearchAttributes(this.temporal);
     if (this.flags.detach) return this.handOver(located, searchable);
     await withOwnWorker(
       this.temporal,
       located.map(({ queue }) => queue),
-      located.map(({ target }) => target.repo),
+      onServerOf(located.map(({ target }) => target)),
       () => Promise.all(located.map((one) => this.carryThrough(one, searchable))),
     );
   }
@@ -81,8 +91,8 @@ export class FleetRun {
     try {
       const target = await targetOf(member.place, { forge, base: member.base ?? base });
       const known = await describeUpgrade(this.temporal, upgradeId(target));
-      // A queue costs a worker of its own, so a server's repositories share one.
-      const name = [hostname(), process.cwd(), target.repo.server].join(' ');
+      // A queue costs a worker of its own, so a list's repositories on one server share one.
+      const name = [hostname(), resolve(this.file), target.repo.server].join(' ');
       const queue = known?.open ? known.queue : await queueFor(this.temporal, name, detach);
       return { member, target, queue };
     } catch (error) {

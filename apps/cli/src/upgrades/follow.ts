@@ -1,32 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeUpgrade, isOwnQueue, serve, type Temporal, type Upgrade } from '@refit/runtime';
-import type { Repo } from '@refit/model';
+import { describeUpgrade, type Temporal, type Upgrade } from '@refit/runtime';
 
 const EMBEDDED_REFRESH_MS = 250;
 const REMOTE_REFRESH_MS = 1000;
-
-/** Runs `work` with a worker in this process for those of `queues` that no service polls. */
-export async function withOwnWorker<T>(
-  temporal: Temporal,
-  queues: string[],
-  repos: Repo[],
-  work: () => Promise<T>,
-): Promise<T> {
-  const own = [...new Set(queues.filter(isOwnQueue))];
-  if (own.length === 0) return work();
-  // Whoever else can reach Temporal must not be able to send this user's token to another server.
-  const serving = await serve(temporal, {
-    queues: own,
-    serves: (repo) =>
-      repos.some(({ forge, server }) => forge === repo.forge && server === repo.server),
-  });
-  const working = work();
-  try {
-    return await Promise.race([working, serving.stopped.then(() => working)]);
-  } finally {
-    await serving.stop();
-  }
-}
 
 /** The upgrade's state, again and again, until it has ended or `signal` aborts. */
 export async function* statesOf(

@@ -11,6 +11,7 @@ import {
   type UpgradeStatus,
 } from '@refit/model';
 import {
+  ensureSearchAttributes,
   failureTypeOf,
   hasTemporalAddress,
   queueFor,
@@ -22,9 +23,10 @@ import {
 } from '@refit/runtime';
 import { report } from '../output';
 import type { WorkflowFlags } from './flags';
-import { statesOf, withOwnWorker } from './follow';
+import { statesOf } from './follow';
 import { interruption } from './interrupt';
 import { LocalReview } from './local-review';
+import { withWorkerFor } from './own-worker';
 import { canAsk } from './question';
 import { openScreen } from './screen';
 import { headline, linksOf } from './view';
@@ -109,7 +111,7 @@ export function launch(target: Target, job: Job, flags: WorkflowFlags): Promise<
       job,
       pollMs: flags.poll,
       again: flags.again,
-      searchable: await temporal.searchable(),
+      searchable: await ensureSearchAttributes(temporal),
     };
     const queue = await queueFor(temporal, upgradeId(target), flags.detach === true);
     const upgrade = await startUpgrade(temporal, request, queue);
@@ -120,7 +122,7 @@ export function launch(target: Target, job: Job, flags: WorkflowFlags): Promise<
       ];
       return report(flags, { upgrades: [upgrade.status] }, () => lines.join('\n'));
     }
-    const status = await withOwnWorker(temporal, [upgrade.queue], [target.repo], () =>
+    const status = await withWorkerFor(temporal, upgrade, () =>
       follow(temporal, upgrade, firstStatus(request), flags),
     );
     if (flags.json) report(flags, { upgrades: [status] }, String);

@@ -23,6 +23,16 @@ const COLOURS: Record<StepState, Parameters<typeof paint>[0]> = {
   skipped: 'dim',
 };
 
+/** `stopped`: the upgrade is open, but no worker is at it. */
+export type ShownStatus = UpgradeStatus & { stopped?: true };
+
+const HOW_TO_GO_ON =
+  'Nothing is working on it. Run the command that started it again, or its `refit worker`.';
+
+function stateOf({ state, stopped }: ShownStatus): string {
+  return stopped ? 'stopped' : state;
+}
+
 export function progressOf({ steps }: UpgradeStatus): string {
   return `${steps.filter(({ state }) => hasEnded(state) && state !== 'cancelled').length}/${steps.length}`;
 }
@@ -65,14 +75,16 @@ function advice({ id, detail }: StepStatus): string {
 }
 
 /** The whole upgrade, as `status` and the live view show it. */
-export function board(status: UpgradeStatus, ui: string | undefined): string {
-  const { steps, state, detail } = status;
+export function board(status: ShownStatus, ui?: string): string {
+  const { steps, detail, stopped } = status;
+  const state = stateOf(status);
   const empty = state === 'running' ? 'Finding the pins and making the plan…' : '';
   return [
     `${paint('bold', headline(status))}: ${state}, ${progressOf(status)} steps`,
     steps.length > 0 ? table(steps.map(row)) : empty,
     ...steps.filter((step) => step.state === 'paused').map(advice),
     detail && paint('red', oneLine(detail)),
+    stopped && HOW_TO_GO_ON,
     linksOf(status, ui).join('\n'),
   ]
     .filter(Boolean)
@@ -84,13 +96,13 @@ function idsIn({ steps }: UpgradeStatus, wanted: StepState): string {
 }
 
 /** Many upgrades, a row each. */
-export function overview(statuses: UpgradeStatus[]): string {
+export function overview(statuses: ShownStatus[]): string {
   const rows = statuses.map((status) =>
     [
       status.repo,
       status.base,
       status.to,
-      status.state,
+      stateOf(status),
       progressOf(status),
       idsIn(status, 'in-review'),
       idsIn(status, 'paused') || (status.detail ?? ''),

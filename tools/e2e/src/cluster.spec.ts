@@ -1,0 +1,91 @@
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { startCluster, startGitHub } from '@refit/testbed';
+import { Stage } from './stage';
+
+let stage, cluster, env;
+beforeAll(async () => {
+  [stage, cluster] = await Promise.all([Stage.open(startGitHub), startCluster('1.34')]);
+  env = { KUBECONFIG: cluster.kubeconfig };
+});
+afterEach(() => stage.reset());
+afterAll(() => Promise.all([stage.close(), cluster.stop()]));
+
+async function get(path) {
+  return JSON.parse((await cluster.request('GET', path)).body);
+}
+
+test('a stored Helm release is shown in a pull request, and repaired once that is approved', async () => {
+  const secrets = '/api/v1/namespaces/default/secrets';
+  const manifest = 'apiVersion: batch/v1beta1\nkind: CronJob\nmetadata:\n  name: sweep\n';
+  const release = { name: 'app', namespace: 'default', version: 1, info: { status: 'deployed' } };
+  const labels = { owner: 'helm', name: 'app', version: '1', status: 'deployed' };
+  await cluster.request('POST', secrets, {
+    type: 'helm.sh/release.v1',
+    metadata: { name: 'sh.helm.release.v1.app.v1', labels },
+    stringData: { release: gzipSync(JSON.stringify({ ...release, manifest })).toString('base64') },
+  });
+  async function deployedManifest() {
+    const [{ data }] = (await get(`${secrets}?labelSelector=status=deployed`)).items;
+    return JSON.parse(gunzipSync(Buffer.from(atob(data.release), 'base64'))).manifest;
+  }
+
+  const config = 'steps:\n  repair:\n    helm: { namespace: default }\n';
+  const project = await stage.project({ 'refit.yaml': config }, env);
+  const run = project.upgrade('1.34');
+  expect((await project.pullRequest('repair')).body).toMatch(/^\+apiVersion: batch\/v1$/m);
+  expect(await deployedManifest()).toBe(manifest);
+
+  await project.approve('repair');
+  expect((await run).exitCode).toBe(0);
+  expect(await deployedManifest()).toContain('apiVersion: batch/v1\n');
+});
+
+test('a promotion has a pull request and a gate, and so has the migration of its objects', async () => {
+  const crds = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
+  const crd = `${crds}/tugs.fleet.example.com`;
+  function storedAs(stored) {
+    const schema = { openAPIV3Schema: { type: 'object' } };
+    return ['v1beta1', 'v1'].map((name) => ({
+      name,
+      schema,
+      served: true,
+      storage: name === stored,
+    }));
+  }
+  await cluster.request('POST', crds, {
+    metadata: { name: 'tugs.fleet.example.com' },
+    spec: {
+      group: 'fleet.example.com',
+      scope: 'Cluster',
+      names: { kind: 'Tug', plural: 'tugs' },
+      versions: storedAs('v1beta1'),
+    },
+  });
+  const project = await stage.project(
+    {
+      'go.mod': 'module example.com/harbour\n\ngo 1.22\n',
+      'api/v1beta1/doc.go': '// +groupName=fleet.example.com\npackage v1beta1\n',
+      'api/v1beta1/tug.go':
+        'package v1beta1\n\n// +kubebuilder:object:root=true\n// +kubebuilder:storageversion\ntype Tug struct{}\n',
+      'main.go':
+        'package main\n\nimport "example.com/harbour/api/v1beta1"\n\nfunc main() { _ = v1beta1.Tug{} }\n',
+    },
+    env,
+  );
+  const flags = '--group fleet --no-generate --migrate-storage --forge github --poll 1s';
+  const run = project.refit(['promote', ...flags.split(' ')]);
+  await project.step('promote', 'in-review', /needs 1 approval/);
+  await project.approve('promote');
+  await project.step('storage-migration', 'paused', /Apply the promoted CRDs/);
+  expect(await project.file('api/v1/tug.go')).toContain('+kubebuilder:storageversion');
+  expect(await project.file('main.go')).toContain('"example.com/harbour/api/v1"');
+
+  const installed = { spec: { versions: storedAs('v1') } };
+  await cluster.request('PATCH', crd, installed, 'application/merge-patch+json');
+  await project.refit(['retry', 'storage-migration']);
+  await project.step('storage-migration', 'in-review', /needs 1 approval/);
+  expect((await get(crd)).status.storedVersions).toEqual(['v1beta1', 'v1']);
+  await project.approve('storage-migration');
+  expect((await run).exitCode).toBe(0);
+  expect((await get(crd)).status.storedVersions).toEqual(['v1']);
+});
