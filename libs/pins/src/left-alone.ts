@@ -48,6 +48,13 @@ export function recordsAmong(paths: string[]): (path: string) => boolean {
     (RECORDS.some((pattern) => pattern.test(path)) && !isCi(path));
 }
 
+/** A unit test that starts envtest names the folder of its binaries, which goes with the pins. */
+export function startsEnvtest(path: string, bytes: Buffer): boolean {
+  return (
+    path.endsWith('_test.go') && !TEST_DATA.test(path) && bytes.includes('BinaryAssetsDirectory')
+  );
+}
+
 export function isGenerated(bytes: Buffer): boolean {
   const [head, tail] = [bytes.subarray(0, 1200), bytes.subarray(-400)];
   return GENERATOR_WARNING.test(head.toString()) || GENERATOR_CREDIT.test(tail.toString());

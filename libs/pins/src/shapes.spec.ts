@@ -67,6 +67,10 @@ const PINS = [
     'steps.yml',
     'steps:\n  - name: Run on Kubernetes <1.29|1.31>\n    run: make K8S_VERSION=<1.29|1.31>',
   ],
+  [
+    'suite_test.go',
+    'BinaryAssetsDirectory: fmt.Sprintf("<1.29.3|1.31.0>-%s-%s", runtime.GOOS, runtime.GOARCH),',
+  ],
   ['badge.md', '![](https://img.shields.io/badge/kubernetes-<v1.29|v1.31>-blue)'],
   ['output.md', `\`\`\`\nClient Version: <v1.29.3|v${PATCH}>\nKustomize Version: v1.29.1\n\`\`\``],
   [
@@ -158,6 +162,8 @@ const LOOK_ALIKES = [
   ['patches.yaml', 'patches:\n  - name: flag-for-pre-k8s-1.29'],
   ['README.md', '![](https://img.shields.io/badge/kubernetes-1.29%2B-blue)'],
   ['THIRD_PARTY_LICENSES.txt', 'k8s.io/client-go@v0.29.3'],
+  ['README.md', 'It uses a Kubernetes version greater than or equal to 1.29.'],
+  ['README.md', 'It supports [Kubernetes 1.29 Sidecars](https://example.com).'],
   ['credits.txt', 'k8s.io/api/apps/v1@v0.29.3'],
   ['test/unittest/inputs.go', 'var eksVersion = "1.29"'],
   ['notes/release_0.3.0.md.tmpl', 'We test against Kubernetes 1.29.'],

@@ -42,6 +42,12 @@ test.each([
     'a.yaml',
     'kind: ClusterConfig\nmetadata:\n  version: "1.29"\nami: ami-0123456789abcdef0',
   ],
+  ['the build number', 'a.tfvars', 'gpu_nodes_version = "1.29.3-gke.1200"'],
+  ['a node image', 'a.tfvars', 'node_ami_version = "1.29.3-20240506"'],
+  ["the library's release", 'a.ts', 'const version = eks.KubernetesVersion.V1_29;'],
+  ["the library's release", 'Cargo.toml', '[dependencies]\nk8s-openapi = { features = ["v1_29"] }'],
+  ['the latest', 'ci.yml', 'k8s: [v1.25, latest]'],
+  ['a build date', 'a.tf', 'ami = "amazon-eks-node-1.29-v20240506"'],
   ['a build date', 'a.sh', 'curl -O https://example.com/amazon-eks/1.29.0/2024-01-04/bin/kubectl'],
 ])('a pin that goes with %s is left and reported', async (what, path, text) => {
   const { moves, unsure } = await plan(folder({ [path]: `${text}\n` }), '1.31');
@@ -117,6 +123,13 @@ test('old tags and untagged commits are compared by their Kubernetes minor', asy
   const { files } = await upgrade(folder({ 'go.mod': text }), '1.16');
   expect(files['go.mod']).toBe(
     'require k8s.io/client-go v0.16.15\nrequire k8s.io/api v0.16.15 // kubernetes-1.16.15\n',
+  );
+});
+
+test("client-go's first tags do not pass for Kubernetes' own", async () => {
+  const text = 'require k8s.io/client-go v1.5.2\nrequire k8s.io/kubernetes v1.15.0\n';
+  expect((await upgrade(folder({ 'go.mod': text }), '1.16')).files['go.mod']).toBe(
+    'require k8s.io/client-go v0.16.15\nrequire k8s.io/kubernetes v1.16.15\n',
   );
 });
 

@@ -30,7 +30,11 @@ const OLD_API = /^\S*#\S*(?:alpha|beta)\d/;
 const INCIDENTAL = /^(?:kubeVersion|--kube-version|annotations|labels)$/;
 const MOVING_MARKER = /latest-$/;
 const SELECTS_FROM_MATRIX = /matrix\.[\w.-]*(?:k8s|kube)[\w.-]* *[=!]= *['"]$/i;
-const PRERELEASE = /^-(?:alpha|beta|rc|dev|snapshot|0$)/i;
+const NODE_WORDS = ['ami', 'eks', 'node', 'release'];
+/** The CDK's `KubernetesVersion.V1_29`, and the feature `v1_29` of Rust's k8s-openapi. */
+const LIBRARY_CONSTANT = /KubernetesVersion\.$|k8s-openapi\b/;
+const BESIDE_LATEST = /^["']?, *["']?latest\b/;
+const PRERELEASE = /^-(?:alpha|beta|rc|dev|snapshot)/i;
 
 function unsure(reason: string): Verdict {
   return { subject: 'kubernetes', standing: 'unsure', reason };
@@ -47,6 +51,8 @@ function judgeUnnamed(mention: Mention): Verdict | undefined {
   const subject = 'kubernetes';
   if (token.suffix.startsWith('-eksbuild'))
     return unsure('an EKS add-on, whose build has to be looked up');
+  if (/^-20\d{6}$/.test(token.suffix) && wordsOf(name).some((word) => NODE_WORDS.includes(word)))
+    return unsure('a node image, whose release has to be looked up');
   if (carriesVersion(mention) && hasPatch(token)) {
     return { subject, standing: 'if-same', reason: 'a name that carries the version' };
   }
@@ -112,6 +118,13 @@ function judgeValue(mention: Mention): Verdict | undefined {
       reason: 'a condition that selects an item of the matrix',
     };
   }
+  if (
+    BESIDE_LATEST.test(mention.after) &&
+    !/\d/.test(mention.before.replace(/.*\[/, '')) &&
+    clueOf(mention)
+  ) {
+    return unsure('it is tested next to the latest, so it may be behind on purpose');
+  }
   const shape = shapeOf(SHAPES, mention, token.suffix);
   const clue = shape ?? clueOf(mention);
   if (!clue) return isTestedFor(mention) ? undefined : judgeUnnamed(mention);
@@ -149,6 +162,9 @@ function judgeProse(mention: Mention): Verdict | undefined {
 
 /** Weighs what a mention's own file says. Undefined where it is plainly no pin. */
 export function judgeMention(mention: Mention): Verdict | undefined {
+  if (mention.token.separator === '_' && LIBRARY_CONSTANT.test(mention.before)) {
+    return unsure("a library's constant; change it together with the library's release");
+  }
   if (mention.role === 'dependency') return undefined;
   const link = shapeOf(DOC_LINKS, mention);
   if (link) return judgeDocLink(mention, link);

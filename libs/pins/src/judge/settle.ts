@@ -118,7 +118,8 @@ function doubtAbout(candidate: Candidate, present: Present): string | undefined 
       (role === 'value' && token.prefix !== '' && hasPatch(token));
     return isTelling && isCurrent ? reason : undefined;
   }
-  if (standing === 'unsure') return role === 'value' || isCurrent ? reason : undefined;
+  if (standing === 'unsure')
+    return role === 'value' || isCurrent || token.separator === '_' ? reason : undefined;
   if (standing === 'if-window') {
     return isCurrent && token.separator === '.'
       ? 'the same minor as the pins, but nothing says whose version it is'

@@ -97,6 +97,18 @@ export const SHAPES: Shape[] = [
     before: /envtest\S* +use +(?:-\S+ +(?:[^\s-]\S* +)?)*["']?$/i,
   },
   {
+    subject: 'own-patches',
+    reason: "the folder of envtest's binaries",
+    before: /Sprintf\("$/,
+    after: /^-%s-%s", runtime\.GOOS/,
+  },
+  {
+    subject: 'kubernetes',
+    reason: 'a release of GKE',
+    before: /["' =]$/,
+    after: /^-gke\.\d/,
+  },
+  {
     subject: 'minikube',
     reason: "minikube's Kubernetes version",
     before: /minikube.*--kubernetes-version[= ]+["']?$/i,

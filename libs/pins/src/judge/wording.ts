@@ -1,5 +1,6 @@
 import type { Mention } from '../mentions';
 import { isPage } from '../paths';
+import { findTokens } from '../spelling';
 import { saysLimit, saysVersion, subjectOfName } from './names';
 import type { Verdict } from './verdict';
 
@@ -21,7 +22,7 @@ const OPEN_ENDED =
 const HISTORY = anyOf(
   'since|as of|prior|starting|started|beginning|before|after|until|was|were|no longer|will be',
   String.raw`(?:introduc|deprecat|remov|graduat|dropp|upgrad|migrat)\w+|added|fixed|available`,
-  'at least|minimum|minimal|older|newer|earlier|later|above|below|alpha|beta|GA|bug|feature',
+  'at least|minimum|minimal|older|newer|greater|higher|lower|earlier|later|above|below|alpha|beta|GA|bug|feature',
   String.raw`todo|once|when|if|only|not|e\.g|i\.e|for example|for instance|such as`,
 );
 const CURRENT = anyOf(
@@ -33,6 +34,8 @@ const LEADS_TO_VERSION = /\b(?:against|on|with|versions?|is|are):?[\s,]*(?:and |
 const COMMENTED_OUT = /^\s*(?:#|\/\/)\s*(?:export +)?([\w.-]+) *[:?]?[=:] *["']?$/;
 const DEFAULT = /\bdefaults?(?: to| is|:)? *$/i;
 const ABOUT_VERSION = /(?:kubernetes|k8s|eks|gke|aks)(?:[ _-](?:api|cluster))?[ _-]version/i;
+/** What follows the version in the title of a link, as in "Kubernetes 1.28 Sidecars". */
+const FEATURE = /^:? [A-Z][a-z]/;
 const BULLET = /^\s*[*+-] /;
 const REQUIREMENTS = /support|requir|prereq|compatib|tested/i;
 const PRODUCT =
@@ -86,6 +89,7 @@ export function judgeSentence(mention: Mention): Verdict | undefined {
   if (HISTORY.test(clause) || mention.token.separator !== '.') return undefined;
 
   const subject = /kubectl\W*$/i.test(opening) ? 'kubectl' : 'kubernetes';
+  if (FEATURE.test(closing) && mention.before.includes('[')) return undefined;
   if (CURRENT.test(sentence) || isRequirement(mention, opening, closing)) {
     return { subject, standing: 'if-current', reason: 'a sentence on the version in use' };
   }
@@ -94,18 +98,12 @@ export function judgeSentence(mention: Mention): Verdict | undefined {
 
 /** A comment is a pin only where it repeats the pin that it describes. */
 export function judgeComment(mention: Mention): Verdict | undefined {
-  if (/KubernetesVersion\.$/.test(mention.before)) {
-    return {
-      subject: 'kubernetes',
-      standing: 'unsure',
-      reason: "a library's constant, which its pinned release may lack",
-    };
-  }
   const setting = COMMENTED_OUT.exec(mention.before)?.[1] ?? '';
   const subject = saysVersion(setting) && !saysLimit(setting) && subjectOfName(setting);
   if (subject) return { subject, standing: 'if-current', reason: `${setting}, commented out` };
   const [opening, closing] = sentenceAround(mention);
-  if (DEFAULT.test(opening) && ABOUT_VERSION.test(mention.before)) {
+  const isAlone = findTokens(mention.before + mention.after).length === 0;
+  if (isAlone && DEFAULT.test(opening) && ABOUT_VERSION.test(mention.before)) {
     return { subject: 'kubernetes', standing: 'if-current', reason: 'a comment on the default' };
   }
   if (HISTORY.test(opening + closing) || !(PRODUCT.test(opening) || /(?:#|\/\/)\s*$/.test(opening)))

@@ -49,7 +49,7 @@ export function attachedTo(mention: Mention): string | undefined {
     DIGEST_FIELD.test(notes) ||
     [after, ...(uses?.() ?? []).map((use) => use.after)].some((text) => text.startsWith('@'));
   if (!token.digest && isDigestApart) return 'a digest';
-  if (/^\/20\d\d-\d\d-\d\d\//.test(after)) return 'a build date';
+  if (/^\/20\d\d-\d\d-\d\d\/|^-v20\d{6}/.test(after)) return 'a build date';
   if (
     token.patch !== undefined &&
     !token.digest &&

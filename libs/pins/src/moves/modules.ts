@@ -18,9 +18,9 @@ export function moduleValueOf(
     return { left: `${name} ends with Kubernetes ${last}; remove it` };
   const tag = catalog.releases[`1.${minor}`]?.clientGo;
   if (!tag?.startsWith('v0.')) return { left: `the catalog knows no module tag for 1.${minor}` };
-  return {
-    text: respell({ ...token, suffix: '' }, token.major === 1 ? tag.replace('v0', 'v1') : tag),
-  };
+  // client-go's first tags, up to v1.5, are not Kubernetes' numbers.
+  const isKubernetes = token.major === 1 && token.minor > 5;
+  return { text: respell({ ...token, suffix: '' }, isKubernetes ? tag.replace('v0', 'v1') : tag) };
 }
 
 /** controller-runtime and controller-tools build against one minor of their go.mod's modules. */

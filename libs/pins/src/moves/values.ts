@@ -8,7 +8,7 @@ import type { KindChoice } from './kind';
 import type { Value } from './move';
 
 /** Suffixes that a distribution puts on every patch, unlike a build number. */
-const STEADY_SUFFIX = /^(?:[-+](?:k3s\d+|rke2r\d+|k0s\.\d|rancher1-1)(?:-\w+64)?|-00|-1\.1)?$/;
+const STEADY_SUFFIX = /^(?:[-+](?:k3s\d+|rke2r\d+|k0s\.\d|rancher1-1)(?:-\w+64)?|-00?|-1\.1)?$/;
 
 function doubtAbout(pin: Pin): string | undefined {
   const { subject, provider, token } = pin;
