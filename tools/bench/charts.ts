@@ -1,11 +1,12 @@
 // Measures `refit convert` on a folder of Helm charts, which it leaves as it is.
 // Usage: npx tsx tools/bench/charts.ts FOLDER
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { folder, pathWithPrograms, refit, removeFolders } from '@refit/testbed';
 import { converted, differences, objectsIn, type KubeObject } from './charts/objects';
 import { render, TARGET, VARIANTS } from './charts/render';
 import { Judge } from './charts/server';
+import { list, timed } from './figures';
 
 interface Tally {
   rendered: Set<string>;
@@ -68,23 +69,10 @@ async function measure(name: string, variant: string[], judge: Judge, tally: Tal
   }
 }
 
-function list(title: string, entries: Iterable<string>): void {
-  const lines = [...entries];
-  console.log([`${title}: ${lines.length}`, ...lines].join('\n  '));
-}
-
-/** The CPU time of the child processes that have ended, theirs included. Linux only. */
-function childCpuSeconds(): number {
-  const [user, system] =
-    readFileSync('/proc/self/stat', 'utf8').split(') ')[1]?.split(' ').slice(13) ?? [];
-  return (Number(user) + Number(system)) / 100;
-}
-
-const started = performance.now();
 const args = ['convert', '.', '--to', TARGET, '--write', '--json'];
-const { stdout } = await refit(args, { cwd: copy, env: { PATH: pathWithPrograms() } });
-const seconds = (performance.now() - started) / 1000;
-const cpuSeconds = childCpuSeconds();
+const [{ stdout }, time] = await timed(() =>
+  refit(args, { cwd: copy, env: { PATH: pathWithPrograms() } }),
+);
 const result = JSON.parse(stdout) as Record<
   'files' | 'converted' | 'left' | 'warnings',
   { path: string; reason?: string }[]
@@ -115,7 +103,7 @@ const reported = [...result.left, ...result.warnings].filter(
   ({ reason }) => !reason?.startsWith('PodSecurityPolicy'),
 );
 console.log(
-  `Converted ${result.converted.length} objects in ${result.files.length} files in ${seconds.toFixed(0)} s (${cpuSeconds.toFixed(0)} s of CPU)`,
+  `Converted ${result.converted.length} objects in ${result.files.length} files in ${time}`,
 );
 console.log(`Charts: ${names.length}; that render: ${tally.rendered.size}`);
 console.log(`That rendered a removed API with a successor: ${tally.due.size}`);

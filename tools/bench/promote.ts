@@ -2,6 +2,7 @@
 import { posix, resolve } from 'node:path';
 import { folder, git, read, refit, removeFolders } from '@refit/testbed';
 import { execa } from 'execa';
+import { list, timed } from './figures';
 
 const USAGE = 'npx tsx tools/bench/promote.ts CHECKOUT BEFORE AFTER --group GROUP... [FLAGS]';
 const GENERATED = /^\/\/ Code generated .* DO NOT EDIT/m;
@@ -44,10 +45,6 @@ function remainingUses(dir: string, path: string, oldFolders: string[]): string[
     .map((line) => `${path}: ${line.trim()}`);
 }
 
-function list(title: string, entries: string[]): void {
-  console.log([`${title}: ${entries.length}`, ...entries].join('\n  '));
-}
-
 async function replay(
   checkout: string,
   before: string,
@@ -62,11 +59,9 @@ async function replay(
   ).filter((path) => !GENERATED.test(git(dir, 'show', `${after}:${path}`)));
   const known = { build: await findings(dir, 'build'), vet: await findings(dir, 'vet') };
 
-  const started = performance.now();
-  const { packages, files } = await promote(dir, flags);
-  const seconds = (performance.now() - started) / 1000;
+  const [{ packages, files }, time] = await timed(() => promote(dir, flags));
   const missed = theirs.filter((path) => !files.includes(path));
-  console.log(`Changed ${files.length} files in ${seconds.toFixed(1)} s`);
+  console.log(`Changed ${files.length} files in ${time}`);
   console.log(
     `Of the maintainers' hand-kept Go files: ${theirs.length - missed.length} of ${theirs.length}`,
   );
