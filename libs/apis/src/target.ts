@@ -18,7 +18,7 @@ export interface Route {
 }
 
 /** Why a removed version has nowhere to go. */
-export interface DeadEnd {
+interface DeadEnd {
   reason: string;
 }
 

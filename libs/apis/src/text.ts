@@ -36,7 +36,7 @@ export interface Finding {
   apiVersion?: string;
 }
 
-export interface TextOptions extends Target {
+interface TextOptions extends Target {
   /** Names the text in errors. */
   path?: string;
   /** Parse every document, so that a broken one is an error even where nothing is due in it. */

@@ -14,7 +14,7 @@ import { joined, type FileChange, type TreeResult } from './report';
 import type { Target } from './target';
 import { Unreadable } from './yaml/unreadable';
 
-export interface TreeOptions extends Target {
+interface TreeOptions extends Target {
   /** Globs or folders to keep to. What they name is converted even if it looks like test data. */
   paths?: string[];
   /** Globs or folders to leave alone. */

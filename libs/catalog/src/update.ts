@@ -18,7 +18,7 @@ const TIMEOUT_MS = 30_000;
 /** A worker that watches many repositories asks the sources once in this time. */
 const REST_MS = 3_600_000;
 
-export interface SourceResult {
+interface SourceResult {
   topic: Topic;
   title: string;
   /** The day up to which the catalog now knows this topic. */

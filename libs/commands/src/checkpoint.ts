@@ -5,7 +5,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { listFiles } from '@refit/files';
 
 /** The digest of each file that git would commit, by path. */
-export type Checkpoint = Map<string, string>;
+type Checkpoint = Map<string, string>;
 
 function digestOf(path: string): string | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });

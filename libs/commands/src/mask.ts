@@ -3,7 +3,7 @@ const MASK = '***';
 /** A shorter piece of a secret, such as the `}` of a JSON key, would mask ordinary text. */
 const SHORTEST_PIECE = 6;
 
-export interface Masker {
+interface Masker {
   /** Takes the next chunk, and gives what is safe to show so far. */
   push(chunk: string): string;
   /** Gives what was held back in case a secret went on. */

@@ -74,7 +74,7 @@ export function readDocument(
   if (fault) {
     throw new InputError(
       `${path}:${lineCounter.linePos(fault.pos[0]).line}: ${fault.message}.`,
-      'Correct the line. In YAML, indent with spaces, and put quotes around text with special characters.',
+      'Correct the line. In YAML, use plain spaces, not tabs or no-break spaces, and put quotes around text with special characters.',
     );
   }
   try {

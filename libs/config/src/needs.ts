@@ -1,8 +1,8 @@
 import { BUILT_IN_STEPS, defaultNeeds, isBuiltIn } from './built-in';
 import { Problem, suggest, type KeyPath } from './problem';
-import type { StepSettings } from './schema';
+import type { StepConfig } from './schema';
 
-type Steps = Map<string, StepSettings>;
+type Steps = Map<string, StepConfig>;
 
 function needsOf(id: string, steps: Steps): string[] {
   const { needs = defaultNeeds(id), retires } = steps.get(id) ?? {};

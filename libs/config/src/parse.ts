@@ -5,11 +5,9 @@ import { conform } from './conform';
 import { readDocument } from './document';
 import { refuseChainIds, refuseCycles, resolveNeeds } from './needs';
 import { Problem, suggest, type KeyPath } from './problem';
-import { configSchema, jsonSchema, type StepSettings } from './schema';
+import { configSchema, jsonSchema, type StepConfig } from './schema';
 
 type Settings = z.output<typeof configSchema>;
-
-export type StepConfig = StepSettings;
 
 export interface Config extends Omit<Settings, 'steps'> {
   /** By id, in the file's order. */
@@ -48,7 +46,7 @@ function sortSteps(written: Settings['steps']): Pick<Config, 'steps' | 'off'> {
     const step = typeof value === 'object' ? value : {};
     if (!isBuiltIn(id) && !WORK.some((work) => work in step)) {
       const message = `"${id}" is not a built-in step, and has nothing to do.`;
-      const remedy = `Give it paths, run, after or manual, or name a built-in step.`;
+      const remedy = 'Give it paths, run, after or manual, or name a built-in step.';
       throw new Problem(at, message, `${remedy} ${suggest(id, BUILT_IN_STEPS)}`);
     }
     if (value === false) off.push(id);

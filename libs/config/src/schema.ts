@@ -131,7 +131,7 @@ export const configSchema = z
   })
   .meta({ title: 'refit.yaml' });
 
-export type StepSettings = z.output<typeof step>;
+export type StepConfig = z.output<typeof step>;
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 /** The schema of the file as it is written, for editors. */

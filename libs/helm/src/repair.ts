@@ -7,7 +7,7 @@ import { writeOwnership } from './ownership';
 import { planRelease, summaryOf, type ReleasePlan, type ReleaseSummary } from './plan';
 import { findReleases, writeRevision, type Selection } from './storage';
 
-export interface RepairOptions extends Selection {
+interface RepairOptions extends Selection {
   to: Minor;
   write: boolean;
   /** A kubeconfig context other than the current one. */

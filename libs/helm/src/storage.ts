@@ -4,14 +4,13 @@ import { InputError, RefitError } from '@refit/model';
 export const RESOURCES = ['secrets', 'configmaps'] as const;
 
 /** Where Helm keeps one revision. */
-export interface Location {
+interface Location {
   resource: (typeof RESOURCES)[number];
   namespace: string;
   name: string;
 }
 
 export interface Revision extends Location {
-  release: string;
   number: number;
   status: string;
   uid: string;
@@ -115,7 +114,6 @@ export async function readRevision(cluster: Cluster, at: Location): Promise<Revi
     resource: at.resource,
     namespace: at.namespace,
     name: at.name,
-    release: labels.name ?? '',
     number: Number(labels.version),
     status: labels.status ?? '',
     uid,

@@ -33,6 +33,8 @@ export function titleOf(text: string): string {
 export function idOf(title: string, taken: string[]): string {
   const words =
     title
+      .normalize('NFD')
+      .replace(/\p{Mark}/gu, '')
       .toLowerCase()
       .replace(OPENING_VERB, '')
       .match(/[a-z][a-z0-9]+/g) ?? [];

@@ -31,7 +31,7 @@ export interface KubeObject {
   };
 }
 
-export interface ListOptions {
+interface ListOptions {
   labelSelector?: string;
   metadataOnly?: boolean;
 }

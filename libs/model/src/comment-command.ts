@@ -1,6 +1,6 @@
 import type { Comment } from './forge';
 
-export type CommentCommand =
+type CommentCommand =
   { verb: 'approve'; commit: string } | { verb: 'retry' | 'skip'; step?: string; release: boolean };
 
 const APPROVE = /^\/refit +approve +(?:[\w.-]+ +)?(?<commit>[0-9a-f]{7,64})$/i;

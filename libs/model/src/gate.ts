@@ -3,7 +3,7 @@ import type { Check, Comment, Review } from './forge';
 import { plural } from './text';
 
 /** Reviews and comments by people with write access. Nobody else's count. */
-export interface Opinions {
+interface Opinions {
   reviews: Review[];
   comments: Comment[];
 }
@@ -40,7 +40,7 @@ export function approvalBlock(
   return `needs ${plural(needed - given, given > 0 ? 'more approval' : 'approval')}`;
 }
 
-export interface RequiredCheck {
+interface RequiredCheck {
   name: string;
   matches(name: string): boolean;
 }

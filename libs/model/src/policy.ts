@@ -5,7 +5,7 @@ export type PolicyRule = (typeof POLICY_RULES)[number];
 
 /** Every provider has `preview` and `ga`. The others are GKE's release channels. */
 export const CHANNELS = ['preview', 'ga', 'rapid', 'regular', 'stable'] as const;
-export type Channel = (typeof CHANNELS)[number];
+type Channel = (typeof CHANNELS)[number];
 
 /** How the version to be on is chosen, from `refit.yaml`. */
 export interface PolicySettings {

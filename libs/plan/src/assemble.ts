@@ -1,8 +1,7 @@
 import type { Catalog } from '@refit/catalog';
 import { BUILT_IN_STEPS, defaultNeeds, isBuiltIn, type Config } from '@refit/config';
 import { compareMinors, needsFirst } from '@refit/model';
-import type { Action, Minor, Move, PinPlan, Plan, Step } from '@refit/model';
-import { wordingOf, type Wording } from './built-in';
+import type { Action, Move, PinPlan, Plan, Step } from '@refit/model';
 import { claimMoves, type Claims } from './claims';
 import { controllerGenMoves } from './controller-gen';
 import type { Facts } from './facts';
@@ -12,6 +11,7 @@ import { addBeforeRemoving } from './overlap';
 import { oneMinorAtATime } from './stages';
 import { configureStep, filesOf, hasWork, type Draft } from './step';
 import { versionVariables } from './variables';
+import { wordingOf } from './wording';
 
 const GO_FILE = /(^|\/)go\.(mod|work)$/;
 
@@ -21,13 +21,6 @@ interface PlanInput {
   config: Config;
   catalog: Catalog;
   staged: boolean;
-}
-
-function wordingFor(id: string, to: Minor): Wording {
-  if (isBuiltIn(id)) return wordingOf(id, to);
-  // An id may be a noun or an order, and this reads well with both.
-  const title = `Kubernetes ${to}: ${id.replace(/[-_]+/g, ' ')}`;
-  return { title, why: "It is on this project's checklist." };
 }
 
 function actionOf(id: string, { config, pins }: PlanInput): Action | undefined {
@@ -68,7 +61,7 @@ function draftStep(id: string, moves: Move[], input: PlanInput): Draft {
   const { from, to, window } = input.pins;
   return {
     id,
-    ...wordingFor(id, to),
+    ...wordingOf(id, to),
     ...builtInWork(id, moves, input),
     needs: defaultNeeds(id),
     moves,

@@ -1,5 +1,5 @@
 import { loadConfig } from '@refit/config';
-import type { Plan, Promotion } from '@refit/model';
+import { titleOf, type Plan, type Promotion } from '@refit/model';
 import { configureStep, type Draft } from './step';
 
 /** Plans a promotion of the project's CRDs and, with `migrate`, of their stored objects. */
@@ -14,7 +14,7 @@ export async function planPromotion(
   const env = { REFIT_FROM: from, REFIT_TO: to };
   const promote: Draft = {
     id: 'promote',
-    title: `Promote ${groups.join(', ')} from ${from} to ${to}`,
+    title: titleOf({ type: 'promotion', promotion, migrate }),
     why: `${to} has the same content as ${from}, and becomes the storage version. ${from} stays served.`,
     task: { type: 'promote', promotion },
     env,

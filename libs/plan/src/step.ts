@@ -1,6 +1,6 @@
 import type { Config, StepConfig } from '@refit/config';
 import type { GateRule, Move, Step } from '@refit/model';
-import type { Wording } from './built-in';
+import type { Wording } from './wording';
 
 const MINUTE = 60_000;
 const DEFAULT_GATE: GateRule = { approvals: 1, merge: true, method: 'squash' };

@@ -15,7 +15,7 @@ export interface Target {
   ignore?: string[];
 }
 
-export interface UpgradeOptions extends Target {
+interface UpgradeOptions extends Target {
   /** Replaces the scan. The same pins give the same step ids on a later base. */
   pins?: PinPlan;
   /** Takes live clusters one minor at a time, and adds test clusters before removing any. */

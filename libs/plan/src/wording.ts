@@ -1,4 +1,4 @@
-import type { BuiltInStep } from '@refit/config';
+import { isBuiltIn, type BuiltInStep } from '@refit/config';
 import type { Minor } from '@refit/model';
 
 export interface Wording {
@@ -6,7 +6,7 @@ export interface Wording {
   why: string;
 }
 
-export function wordingOf(id: BuiltInStep, to: Minor): Wording {
+function builtInWording(id: BuiltInStep, to: Minor): Wording {
   const wordings: Record<BuiltInStep, Wording> = {
     'removed-apis': {
       title: `Move off the APIs that Kubernetes ${to} no longer serves`,
@@ -54,4 +54,12 @@ export function wordingOf(id: BuiltInStep, to: Minor): Wording {
     },
   };
   return wordings[id];
+}
+
+/** A step's title and reason, unless `refit.yaml` gives them. */
+export function wordingOf(id: string, to: Minor): Wording {
+  if (isBuiltIn(id)) return builtInWording(id, to);
+  // An id may be a noun or an order, and this reads well with both.
+  const title = `Kubernetes ${to}: ${id.replace(/[-_]+/g, ' ')}`;
+  return { title, why: "It is on this project's checklist." };
 }

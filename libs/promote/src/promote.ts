@@ -4,7 +4,7 @@ import { buildsOf, generatorsOf, vendoringOf, type ProjectCommand } from './comm
 import { planChanges, type PromotionPlan } from './plan';
 import { readSources, writeChanges, type Sources } from './sources';
 
-export interface PromoteOptions {
+interface PromoteOptions {
   /** Without it, nothing is written and no command of the project runs. */
   write: boolean;
   /** Runs one of the project's generators, or its build, in `folder`, a path from its root. */

@@ -69,7 +69,7 @@ it('keeps to when and wait', async () => {
 
 it('takes one step with --step, and runs nothing with --pins-only', async () => {
   const dir = given({ kubectl: { run: 'touch ran' } });
-  expect(await states(dir, '--step', 'kubectl', '--pins-only')).toEqual({
+  expect(await states(dir, '--step', 'Kubectl', '--pins-only')).toEqual({
     exitCode: 0,
     kubectl: 'done',
   });

@@ -21,8 +21,9 @@ interface Flags extends TargetFlags, JsonFlag {
 /** `publish` belongs to the project's next release, so it runs only when named. */
 function chooseSteps({ steps }: Plan, id: string | undefined): Step[] {
   if (id === undefined) return steps.filter((step) => step.id !== 'publish');
-  const chosen = steps.filter((step) => step.id === id);
-  if (chosen.length > 0 || isBuiltIn(id)) return chosen;
+  const wanted = id.toLowerCase();
+  const chosen = steps.filter((step) => step.id.toLowerCase() === wanted);
+  if (chosen.length > 0 || isBuiltIn(wanted)) return chosen;
   const ids = [...new Set([...steps.map((step) => step.id), ...BUILT_IN_STEPS])];
   throw new InputError(`Unknown step "${id}".`, suggest(id, ids));
 }

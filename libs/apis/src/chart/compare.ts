@@ -10,7 +10,7 @@ export interface Rendered {
   text: string;
 }
 
-export interface Mismatch {
+interface Mismatch {
   template: string;
   /** The dotted path of the first value that differs. */
   field: string;

@@ -70,19 +70,19 @@ async function editAndProve(
   const bench = await Workbench.open(helm, resolve(dir, folder), target.to);
   try {
     const prover = new Prover(bench, folder, target);
-    let verdict = await prover.prove(edits);
-    while (verdict.failures.size > 0) {
-      for (const [path, reason] of verdict.failures) excluded.set(path, reason);
+    let proof = await prover.prove(edits);
+    while (proof.failures.size > 0) {
+      for (const [path, reason] of proof.failures) excluded.set(path, reason);
       edits = editFiles(files, target, { mayChange, excluded });
-      verdict = await prover.prove(edits);
+      proof = await prover.prove(edits);
     }
-    const shown = new Set(verdict.rendered.map(({ template }) => folder + template));
+    const shown = new Set(proof.rendered.map(({ template }) => folder + template));
     const warnings = edits.undecided.filter(({ path }) => !shown.has(path));
-    if (verdict.obstacle && edits.files.length > 0) {
-      const reason = `The conversion is unproved: helm cannot render the chart as it was (${verdict.obstacle}).`;
+    if (proof.obstacle && edits.files.length > 0) {
+      const reason = `The conversion is unproved: helm cannot render the chart as it was (${proof.obstacle}).`;
       warnings.push({ path: `${folder}Chart.yaml`, line: 1, reason });
     }
-    return [edits, { warnings, left: leftovers(verdict.rendered, edits, folder, options) }];
+    return [edits, { warnings, left: leftovers(proof.rendered, edits, folder, options) }];
   } finally {
     await bench.close();
   }

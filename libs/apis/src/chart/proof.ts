@@ -4,7 +4,7 @@ import { mismatches, splitRendering, type Rendered } from './compare';
 import type { ChartEdits } from './edits';
 import type { Rendering, Workbench } from './helm';
 
-export interface Verdict {
+interface Proof {
   /** The templates whose conversion helm disproved, and how. */
   failures: Map<string, string>;
   /** What the new chart renders. */
@@ -23,8 +23,8 @@ export class Prover {
     private readonly target: Target,
   ) {}
 
-  async prove(edits: ChartEdits): Promise<Verdict> {
-    const verdict: Verdict = { failures: new Map(), rendered: [] };
+  async prove(edits: ChartEdits): Promise<Proof> {
+    const proof: Proof = { failures: new Map(), rendered: [] };
     const obstacles: string[] = [];
     const variants = edits.switches.length > 0 ? [[], edits.switches] : [[]];
     for (const switches of variants) {
@@ -32,19 +32,19 @@ export class Prover {
       const old = this.before.get(key) ?? (await this.bench.render(switches));
       this.before.set(key, old);
       if ('error' in old) obstacles.push(old.error);
-      else await this.compare(splitRendering(old.text), edits, switches, verdict);
+      else await this.compare(splitRendering(old.text), edits, switches, proof);
     }
-    return obstacles.length === variants.length ? { ...verdict, obstacle: obstacles[0] } : verdict;
+    return obstacles.length === variants.length ? { ...proof, obstacle: obstacles[0] } : proof;
   }
 
   private async compare(
     old: Rendered[],
     edits: ChartEdits,
     switches: string[][],
-    verdict: Verdict,
+    proof: Proof,
   ): Promise<void> {
     if (edits.files.length === 0) {
-      verdict.rendered.push(...old);
+      proof.rendered.push(...old);
       return;
     }
     const rendering = await this.renderWith(edits.files, switches);
@@ -54,11 +54,11 @@ export class Prover {
         rendering.error.includes(path.slice(this.folder.length)),
       );
       const reason = `helm cannot render Refit's conversion (${rendering.error}). Convert it by hand.`;
-      for (const path of named.length > 0 ? named : converted) verdict.failures.set(path, reason);
+      for (const path of named.length > 0 ? named : converted) proof.failures.set(path, reason);
       return;
     }
     const fresh = splitRendering(rendering.text);
-    verdict.rendered.push(...fresh);
+    proof.rendered.push(...fresh);
     if (mismatches({ old, fresh }, this.target).length === 0) return;
 
     const second = await this.bench.render(switches);
@@ -67,7 +67,7 @@ export class Prover {
       const path = this.folder + template;
       const reason = `helm shows that Refit's conversion would get ${field} wrong in ${template}. Convert it by hand.`;
       for (const one of converted.includes(path) ? [path] : converted)
-        verdict.failures.set(one, reason);
+        proof.failures.set(one, reason);
     }
   }
 

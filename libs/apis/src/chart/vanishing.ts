@@ -7,7 +7,7 @@ import type { Splice } from '../yaml/source';
 import { widened } from './guard';
 
 /** An object that is rendered only where its removed API is served, and so silently goes missing. */
-export interface Vanishing {
+interface Vanishing {
   note: Note;
   /** Brings it back, so that it can be converted. */
   remedy: Splice;

@@ -2,7 +2,7 @@ import type { Route } from '../target';
 import type { Editor } from '../yaml/editor';
 import type { Node } from '../yaml/node';
 
-export interface Job extends Route {
+export interface ConversionContext extends Route {
   edit: Editor;
   /** The object is a patch: what it leaves out comes from its base, so it gets no defaults. */
   partial: boolean;
@@ -12,7 +12,7 @@ export interface Job extends Route {
 export interface Conversion {
   kinds: string[];
   /** Throws NeedsPerson where no safe conversion exists. */
-  convert(object: Node, job: Job): void;
+  convert(object: Node, context: ConversionContext): void;
   /** Keys that the conversion moves, renames or drops. A patch that names one must change too. */
   moves?: string[];
   /** Keys that the new API has nowhere. If a template still shows one afterwards, it was misread. */

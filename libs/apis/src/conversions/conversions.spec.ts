@@ -175,6 +175,7 @@ test.each([
   ['no labels', 'apps/v1beta1', 'Deployment', { spec: { template: {} } }],
   ['servicePort', ...INGRESS, { spec: { backend: { serviceName: 'a', servicePort: '80' } } }],
   ['servicePort', ...INGRESS, { spec: { backend: { serviceName: 'a', servicePort: '${PORT}' } } }],
+  ['servicePort', ...INGRESS, { spec: { backend: { serviceName: 'a', servicePort: 'PORT' } } }],
   ['secretName', ...INGRESS, { spec: { tls: [{ secretName: 'other/tls' }] } }],
   [
     'everyone',

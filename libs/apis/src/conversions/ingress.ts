@@ -4,7 +4,8 @@ import type { Entries } from '../yaml/render';
 import { NeedsPerson } from '../yaml/source';
 import type { Conversion } from './conversion';
 
-const PORT_NAME = /^(?=.*[a-z])[a-z\d-]+$/i;
+/** A word in capitals is no name but a placeholder, which may stand for a number. */
+const PORT_NAME = /^(?=.*[a-z])[a-z\d-]+$/;
 const DNS_SUBDOMAIN = /^[a-z\d](?:[a-z\d.-]*[a-z\d])?$/;
 const PLACEHOLDER = /[$<{]|^__\w+__$/;
 

@@ -2,7 +2,7 @@ import type { Editor } from '../yaml/editor';
 import type { Field, Node } from '../yaml/node';
 import type { Content, Entries } from '../yaml/render';
 import { NeedsPerson } from '../yaml/source';
-import type { Conversion, Job } from './conversion';
+import type { Conversion, ConversionContext } from './conversion';
 
 const UNLIMITED = 2 ** 31 - 1;
 const ONE_AT_A_TIME = { maxSurge: 1, maxUnavailable: 1 };
@@ -60,7 +60,7 @@ function completeStrategy(strategy: Node, edit: Editor): void {
   for (const rolling of strategy.each('rollingUpdate')) edit.fillIn(rolling, ONE_AT_A_TIME);
 }
 
-function writeDefaults(object: Node, spec: Node, { edit, from, kind }: Job): void {
+function writeDefaults(object: Node, spec: Node, { edit, from, kind }: ConversionContext): void {
   const labels = spec.get('template', 'metadata')?.field('labels');
   const defaults = OLD_DEFAULTS[`${from} ${kind}`] ?? {};
   const selector = selectorFor(spec, labels, edit);
@@ -80,10 +80,10 @@ function writeDefaults(object: Node, spec: Node, { edit, from, kind }: Job): voi
 export const workload: Conversion = {
   kinds: ['Deployment', 'DaemonSet', 'ReplicaSet', 'StatefulSet'],
   moves: ['rollbackTo', 'templateGeneration'],
-  convert(object, job) {
+  convert(object, context) {
     for (const spec of object.each('spec')) {
-      job.edit.remove(...spec.all('rollbackTo'), ...spec.all('templateGeneration'));
-      if (!job.partial) writeDefaults(object, spec, job);
+      context.edit.remove(...spec.all('rollbackTo'), ...spec.all('templateGeneration'));
+      if (!context.partial) writeDefaults(object, spec, context);
     }
   },
 };

@@ -6,7 +6,7 @@ import type { Node } from '../yaml/node';
 import { parseDocument, parseStream } from '../yaml/parse';
 import type { Source, Splice } from '../yaml/source';
 import { followOperations, movedKeyIn, movedKeyNote } from './json-patch';
-import type { Kustomization, Patch, Pick } from './kustomization';
+import type { Kustomization, Patch, FieldUse } from './kustomization';
 import { fateOf, selectorOf, type Fate } from './selection';
 
 const OLD_BACKEND = /service(?:Name|Port)/;
@@ -60,7 +60,7 @@ export class Follower {
     return fate;
   }
 
-  private followPick({ selector, fieldPaths }: Pick): void {
+  private followPick({ selector, fieldPaths }: FieldUse): void {
     const fate = this.retarget(selector);
     if (fate.type !== 'moved') return;
     for (const path of fieldPaths) {

@@ -13,14 +13,14 @@ export interface Patch {
 }
 
 /** A place that picks objects, with the dotted paths that it reads or writes in them. */
-export interface Pick {
+export interface FieldUse {
   selector: Node;
   fieldPaths: Node[];
 }
 
 export interface Kustomization {
   patches: Patch[];
-  picks: Pick[];
+  picks: FieldUse[];
 }
 
 function patchesOf(root: Node): Patch[] {
@@ -36,8 +36,8 @@ function patchesOf(root: Node): Patch[] {
   });
 }
 
-function picksOf(root: Node): Pick[] {
-  function picks(owners: Node[], key: string, paths: string[]): Pick[] {
+function picksOf(root: Node): FieldUse[] {
+  function picks(owners: Node[], key: string, paths: string[]): FieldUse[] {
     return owners.flatMap((owner) =>
       owner.each(key).map((selector) => ({ selector, fieldPaths: owner.each(...paths) })),
     );

@@ -2,7 +2,7 @@ import type { TreeResult } from '../report';
 import type { Node } from '../yaml/node';
 
 /** Picks objects, as a patch's target or its own header does. What is left out matches anything. */
-export interface Selector {
+interface Selector {
   group?: string;
   version?: string;
   kind?: string;

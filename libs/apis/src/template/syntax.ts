@@ -35,7 +35,7 @@ export interface Output extends Action {
   expression: Expression;
 }
 
-export interface Assignment extends Action {
+interface Assignment extends Action {
   type: 'assignment';
   name: string;
   declares: boolean;

@@ -9,7 +9,7 @@ export interface Entries {
 }
 
 /** A field's text from the colon on, and the comment lines that travel with it. */
-export type Carry = (field: Field) => { text: string; comments: string[] };
+type Carry = (field: Field) => { text: string; comments: string[] };
 
 const INDENT_CALL = /(?<=\{\{[^{}]*\bn?indent\s+)\d+/g;
 const SELF_INDENTED = /\n(?: *\{\{-|\{\{) *(?:template|include)\b(?![^}]*indent)/;

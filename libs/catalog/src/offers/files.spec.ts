@@ -137,6 +137,11 @@ describe('a providers file', () => {
       '{"GKE": {"stable": [\n"1.20",\n"latest"]}}',
       /^saved:3: gke.stable.1: expected a Kubernetes version/,
     ],
+    [
+      'a day in another form',
+      '{"gke": {"ends":\n{"1.20": "01.02.2022"}}}',
+      /^saved:2: .*such as 2025-06-30/,
+    ],
     ['an unknown key', '{"gke": {\n"stabel": []}}', /^saved:2: gke: .*"stabel"/],
     ['an unknown provider', '{"gke": {},\n"doks": {}}', /^saved:2: .*doks/],
     ['a provider twice', '{"gke": {},\n"gke": {}}', /^saved:2: .*unique/],

@@ -28,7 +28,9 @@ const listing = caseless(
   z.strictObject({
     stable: minors,
     preview: minors,
-    ends: z.record(z.string().regex(/^1\.\d+$/), z.iso.date()).optional(),
+    ends: z
+      .record(z.string().regex(/^1\.\d+$/), z.iso.date('expected a day such as 2025-06-30'))
+      .optional(),
   }),
 ).transform(({ stable, preview, ends }): Offering[] => [
   ...(stable ?? []).map((minor): Offering => ({ minor, stage: 'ga', end: ends?.[minor] })),

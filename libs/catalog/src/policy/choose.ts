@@ -6,7 +6,7 @@ import { dropOffOf } from './drop-offs';
 import { RULES, type Decision } from './rules';
 import { offerTable } from './table';
 
-export interface Question extends Omit<Inquiry, 'date'> {
+interface Question extends Omit<Inquiry, 'date'> {
   /** `YYYY-MM-DD`. Today unless given. */
   date?: string;
   /** The minor that the repository is on. */

@@ -35,7 +35,7 @@ function wordsOf(node: Nodes): string {
 function markdownOf(node: Nodes, source: string): string {
   if (node.type === 'code') return `\`\`\`${node.lang ?? ''}\n${node.value}\n\`\`\``;
   const written = source.slice(node.position?.start.offset, node.position?.end.offset);
-  return node.type === 'paragraph' ? oneLine(written).replace(CHECKBOX, '') : written;
+  return node.type === 'paragraph' ? oneLine(written).trim().replace(CHECKBOX, '') : written;
 }
 
 function itemOf(content: Nodes[], isTask: boolean, source: string): Item {

@@ -114,6 +114,12 @@ describe('a compound item', () => {
   });
 });
 
+test('trailing spaces leave no trace, and accents none in the id', () => {
+  expect(stepsFor('- [ ] Café rollout \n')).toEqual({
+    'cafe-rollout': { title: 'Café rollout', manual: '- Café rollout' },
+  });
+});
+
 test('quoted commands are filled in by their part, but commented out', () => {
   const text = textFor(`
 - [ ] Schemas

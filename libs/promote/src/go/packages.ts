@@ -115,7 +115,7 @@ function roleBeside(files: GoFile[], found: Package[], subject: Subject): Packag
   return users.some(({ generated }) => generated) ? 'companion' : null;
 }
 
-export interface Discovery {
+interface Discovery {
   subject: Subject;
   packages: Package[];
   /** The group of every API package of the old version, promoted or not, by folder. */

@@ -121,7 +121,7 @@ function asStatement(callee: Node): Registration | undefined {
   }
 }
 
-export interface Registrations {
+interface Registrations {
   /** The code that keeps the old version registered. */
   spans: Span[];
   /** Adds the old version's registration in front of each, for when the original is repointed. */

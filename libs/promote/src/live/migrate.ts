@@ -17,7 +17,7 @@ interface Crd extends KubeObject {
   status: { storedVersions: string[] };
 }
 
-export interface MigrationOptions {
+interface MigrationOptions {
   groups: string[];
   to: string;
   write: boolean;
