@@ -71,6 +71,9 @@ const PINS = [
     'suite_test.go',
     'BinaryAssetsDirectory: fmt.Sprintf("<1.29.3|1.31.0>-%s-%s", runtime.GOOS, runtime.GOARCH),',
   ],
+  ['stack.py', 'eks.Cluster(self, "shop", version=eks.KubernetesVersion.<V1_29|V1_31>)'],
+  ['test/e2e/config.yaml', 'variables:\n  KUBERNETES_VERSION: "<1.25|1.31>"'],
+  ['testing.md', 'Run `ENVTEST_K8S_VERSION=<1.29|1.31> make test` first.'],
   ['badge.md', '![](https://img.shields.io/badge/kubernetes-<v1.29|v1.31>-blue)'],
   ['output.md', `\`\`\`\nClient Version: <v1.29.3|v${PATCH}>\nKustomize Version: v1.29.1\n\`\`\``],
   [
@@ -164,6 +167,8 @@ const LOOK_ALIKES = [
   ['THIRD_PARTY_LICENSES.txt', 'k8s.io/client-go@v0.29.3'],
   ['README.md', 'It uses a Kubernetes version greater than or equal to 1.29.'],
   ['README.md', 'It supports [Kubernetes 1.29 Sidecars](https://example.com).'],
+  ['images.txt', 'ubuntu-2204-kube-v1.29.1'],
+  ['images.md', '| Region | File | Kubernetes |\n|-|-|-|\n| south | os-1-29-3.ova | 1.29.3 |'],
   ['credits.txt', 'k8s.io/api/apps/v1@v0.29.3'],
   ['test/unittest/inputs.go', 'var eksVersion = "1.29"'],
   ['notes/release_0.3.0.md.tmpl', 'We test against Kubernetes 1.29.'],

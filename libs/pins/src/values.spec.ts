@@ -44,7 +44,7 @@ test.each([
   ],
   ['the build number', 'a.tfvars', 'gpu_nodes_version = "1.29.3-gke.1200"'],
   ['a node image', 'a.tfvars', 'node_ami_version = "1.29.3-20240506"'],
-  ["the library's release", 'a.ts', 'const version = eks.KubernetesVersion.V1_29;'],
+  ["the library's release", 'a.ts', 'const layers = [[KubernetesVersion.V1_29, layer]];'],
   ["the library's release", 'Cargo.toml', '[dependencies]\nk8s-openapi = { features = ["v1_29"] }'],
   ['the latest', 'ci.yml', 'k8s: [v1.25, latest]'],
   ['a build date', 'a.tf', 'ami = "amazon-eks-node-1.29-v20240506"'],

@@ -10,6 +10,7 @@ import {
   selectsNextLine,
   shapeOf,
 } from './clues';
+import { judgeConstant } from './constants';
 import {
   hasOwner,
   holderOf,
@@ -31,9 +32,8 @@ const INCIDENTAL = /^(?:kubeVersion|--kube-version|annotations|labels)$/;
 const MOVING_MARKER = /latest-$/;
 const SELECTS_FROM_MATRIX = /matrix\.[\w.-]*(?:k8s|kube)[\w.-]* *[=!]= *['"]$/i;
 const NODE_WORDS = ['ami', 'eks', 'node', 'release'];
-/** The CDK's `KubernetesVersion.V1_29`, and the feature `v1_29` of Rust's k8s-openapi. */
-const LIBRARY_CONSTANT = /KubernetesVersion\.$|k8s-openapi\b/;
 const BESIDE_LATEST = /^["']?, *["']?latest\b/;
+const ENVIRONMENT_VARIABLE = /^[A-Z\d_]+$/;
 const PRERELEASE = /^-(?:alpha|beta|rc|dev|snapshot)/i;
 
 function unsure(reason: string): Verdict {
@@ -96,13 +96,20 @@ function standingOf(
     return 'if-current';
   if (isPage(path)) return isShape || subjectOfName(name) ? 'if-recent' : 'if-current';
   if (isShape || isHcl(path) || isDockerfile(path)) return 'pin';
-  return isIllustration(path) || name === 'name' || hasOwner(name) ? 'if-recent' : 'pin';
+  const isSample = isIllustration(path) && !ENVIRONMENT_VARIABLE.test(name);
+  return isSample || name === 'name' || hasOwner(name) ? 'if-recent' : 'pin';
 }
 
 /** As in `IMAGE_1_29=…:v1.29.3`, where a new value would belie the name. */
 function isNamedForVersion({ names, before, token }: Mention): boolean {
   const version = new RegExp(String.raw`[a-z_]1_?${token.minor}(?!\d)`, 'i');
   return [before, ...names].some((text) => version.test(text.replace(/[0-9a-f]{12,}/g, '')));
+}
+
+/** A name such as `ubuntu-kube-v1.29.3` that no setting holds: one in a stock of machine images. */
+function isStockImage(mention: Mention): boolean {
+  const { token, before } = mention;
+  return carriesVersion(mention) && hasPatch(token) && /^\W*[\w.-]+-\w+-$/.test(before);
 }
 
 function judgeValue(mention: Mention): Verdict | undefined {
@@ -126,7 +133,7 @@ function judgeValue(mention: Mention): Verdict | undefined {
     return unsure('it is tested next to the latest, so it may be behind on purpose');
   }
   const shape = shapeOf(SHAPES, mention, token.suffix);
-  const clue = shape ?? clueOf(mention);
+  const clue = shape ?? (isStockImage(mention) ? undefined : clueOf(mention));
   if (!clue) return isTestedFor(mention) ? undefined : judgeUnnamed(mention);
   if (isTestedFor(mention) && selectsNextLine(mention)) {
     const reason = 'a condition that selects the version on the next line';
@@ -162,9 +169,8 @@ function judgeProse(mention: Mention): Verdict | undefined {
 
 /** Weighs what a mention's own file says. Undefined where it is plainly no pin. */
 export function judgeMention(mention: Mention): Verdict | undefined {
-  if (mention.token.separator === '_' && LIBRARY_CONSTANT.test(mention.before)) {
-    return unsure("a library's constant; change it together with the library's release");
-  }
+  const constant = judgeConstant(mention);
+  if (constant) return constant;
   if (mention.role === 'dependency') return undefined;
   const link = shapeOf(DOC_LINKS, mention);
   if (link) return judgeDocLink(mention, link);

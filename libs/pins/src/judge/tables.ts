@@ -28,6 +28,9 @@ export function judgeCell({
       reason: `the row for ${row} in a table of releases`,
     };
   }
+  const otherCells = before.replace(/[^|]*$/, '') + after.replace(/^[^|]*/, '');
+  // Another cell names a file or an image that was built for this version.
+  if (new RegExp(String.raw`\w[-_]v?1[._-]${token.minor}\b`).test(otherCells)) return undefined;
   if (
     /kubernetes|k8s|cluster/i.test(column) &&
     hasPatch(token) &&
@@ -40,7 +43,6 @@ export function judgeCell({
   const owner = subjectOfName(field);
   if (owner) return { subject: owner, standing: 'if-current', reason: `named ${field}` };
   const subject = subjectOfName(row);
-  const otherCells = before.replace(/[^|]*$/, '') + after.replace(/^[^|]*/, '');
   const isValue =
     /default|value|version/i.test(column) && findTokens(column + otherCells).length === 0;
   return subject && isValue

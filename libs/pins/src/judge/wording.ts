@@ -32,6 +32,7 @@ const CURRENT = anyOf(
 const KUBERNETES = /kubernetes|k8s/i;
 const LEADS_TO_VERSION = /\b(?:against|on|with|versions?|is|are):?[\s,]*(?:and |or )?$/i;
 const COMMENTED_OUT = /^\s*(?:#|\/\/)\s*(?:export +)?([\w.-]+) *[:?]?[=:] *["']?$/;
+const INLINE_CODE = /`(?:[^`]* )?([\w-]+)=["']?$/;
 const DEFAULT = /\bdefaults?(?: to| is|:)? *$/i;
 const ABOUT_VERSION = /(?:kubernetes|k8s|eks|gke|aks)(?:[ _-](?:api|cluster))?[ _-]version/i;
 /** What follows the version in the title of a link, as in "Kubernetes 1.28 Sidecars". */
@@ -78,15 +79,24 @@ function isRequirement({ before, notes = '' }: Mention, opening: string, closing
   return isShort && (REQUIREMENTS.test(notes) || BULLET.test(before));
 }
 
+/** A setting of the Kubernetes version that `lead` finds the name of, quoted in other text. */
+function settingIn(lead: RegExp, { before }: Mention): Verdict | undefined {
+  const name = lead.exec(before)?.[1] ?? '';
+  const subject = saysVersion(name) && !saysLimit(name) ? subjectOfName(name) : undefined;
+  return subject && { subject, standing: 'if-current', reason: `named ${name}` };
+}
+
 /** Tells a sentence about the version in use from one about the past, a bound or an example. */
 export function judgeSentence(mention: Mention): Verdict | undefined {
   const [opening, closing] = sentenceAround(mention);
   const isBareItem = /^[\s*+,-]*$/.test(opening) && !/[a-z]{3}.*[a-z]{3}/i.test(closing);
   const sentence = `${isBareItem ? introduction(mention) : opening} ${closing}`;
   const isImplied = KUBERNETES.test(sentence) && (isBareItem || LEADS_TO_VERSION.test(opening));
-  if (!PRODUCT.test(opening) && !isImplied) return undefined;
+  const assigned = settingIn(INLINE_CODE, mention);
+  if (!PRODUCT.test(opening) && !isImplied && !assigned) return undefined;
   const clause = sentence.replace(/.*, but /, '');
   if (HISTORY.test(clause) || mention.token.separator !== '.') return undefined;
+  if (assigned) return assigned;
 
   const subject = /kubectl\W*$/i.test(opening) ? 'kubectl' : 'kubernetes';
   if (FEATURE.test(closing) && mention.before.includes('[')) return undefined;
@@ -98,9 +108,8 @@ export function judgeSentence(mention: Mention): Verdict | undefined {
 
 /** A comment is a pin only where it repeats the pin that it describes. */
 export function judgeComment(mention: Mention): Verdict | undefined {
-  const setting = COMMENTED_OUT.exec(mention.before)?.[1] ?? '';
-  const subject = saysVersion(setting) && !saysLimit(setting) && subjectOfName(setting);
-  if (subject) return { subject, standing: 'if-current', reason: `${setting}, commented out` };
+  const assigned = settingIn(COMMENTED_OUT, mention);
+  if (assigned) return assigned;
   const [opening, closing] = sentenceAround(mention);
   const isAlone = findTokens(mention.before + mention.after).length === 0;
   if (isAlone && DEFAULT.test(opening) && ABOUT_VERSION.test(mention.before)) {

@@ -12,6 +12,7 @@ const STEADY_SUFFIX = /^(?:[-+](?:k3s\d+|rke2r\d+|k0s\.\d|rancher1-1)(?:-\w+64)?
 
 function doubtAbout(pin: Pin): string | undefined {
   const { subject, provider, token } = pin;
+  if (token.separator === '_') return 'the pinned release of the library may lack this constant';
   if (carriesVersion(pin)) return 'it is part of a name, so check that the new name exists';
   if (subject === 'kubectl-image') return "the catalog does not list this image's tags";
   if (subject === 'distribution' || token.suffix)
