@@ -53,10 +53,13 @@ function promotionOf(flags: PromoteFlags): Promotion {
 async function promoteInTree(dir: string, flags: PromoteFlags): Promise<void> {
   const write = !flags.dryRun;
   const log = progress(flags.verbose);
-  const limits = { timeoutMs: COMMAND_TIMEOUT_MS, signal: stopSignal() };
+  let signal: AbortSignal | undefined;
   const result = await promote(resolve(dir), promotionOf(flags), {
     write,
     async run(argv, folder) {
+      // Until the first command, Ctrl-C ends Refit at once.
+      signal ??= stopSignal();
+      const limits = { timeoutMs: COMMAND_TIMEOUT_MS, signal };
       const cwd = resolve(dir, folder);
       const ran = await runCommand(argv, {
         cwd,

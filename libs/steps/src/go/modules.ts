@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { posix, resolve } from 'node:path';
 import { pathMatcher } from '@refit/config';
 import { listFiles } from '@refit/files';
-import { isVendored, needsFirst } from '@refit/model';
+import { isVendored, needsFirst, type Promotion } from '@refit/model';
 import type { Shell } from '../shell';
 
 const TEST_DATA = /(^|\/)testdata\//;
@@ -50,10 +50,21 @@ function folderAt(dir: string, path: string): string {
   return posix.join(dir, path, '.');
 }
 
-async function readModules(shell: Shell, named: string[]): Promise<GoModule[]> {
+/** The go.mod of each module in which a package has both versions of a promotion. */
+function promotedModules({ from, to }: Promotion, files: string[]): string[] {
+  const packages = new Set(files.filter((path) => path.endsWith('.go')).map(posix.dirname));
+  const innermostFirst = foldersHolding('go.mod', files).sort((a, b) => b.length - a.length);
+  return [...packages]
+    .filter((dir) => posix.basename(dir) === to && packages.has(posix.join(dir, '..', from)))
+    .filter((dir) => !isVendored(`${dir}/`) && !TEST_DATA.test(`${dir}/`))
+    .map((dir) => innermostFirst.find((module) => dir.startsWith(`${module}/`)) ?? '.')
+    .map((module) => posix.join(module, 'go.mod'));
+}
+
+async function readModules(shell: Shell, named: string[], all: string[]): Promise<GoModule[]> {
   const { task } = shell.step;
   const isIgnored = pathMatcher(task?.type === 'client-go' ? task.ignore : []);
-  const files = (await listFiles(shell.context.dir)).filter(
+  const files = all.filter(
     (path) =>
       /go\.(mod|work)$/.test(path) &&
       (named.includes(path) || !(isVendored(path) || TEST_DATA.test(path) || isIgnored(path))) &&
@@ -83,8 +94,10 @@ async function readModules(shell: Shell, named: string[]): Promise<GoModule[]> {
  * line or a workspace. Each comes after the modules that it points to.
  */
 export async function affectedModules(shell: Shell): Promise<GoModule[]> {
-  const named = shell.step.task?.type === 'promote' ? ['go.mod'] : shell.step.files;
-  const modules = await readModules(shell, named);
+  const { task, files } = shell.step;
+  const all = await listFiles(shell.context.dir);
+  const named = task?.type === 'promote' ? promotedModules(task.promotion, all) : files;
+  const modules = await readModules(shell, named, all);
   const workspaces = foldersHolding('go.work', named);
   const affected = new Set(
     modules.filter(

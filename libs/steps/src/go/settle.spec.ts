@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { bundledCatalog as catalog } from '@refit/catalog';
 import { applyMoves } from '@refit/pins';
-import { planUpgrade } from '@refit/plan';
+import { planPromotion, planUpgrade } from '@refit/plan';
 import { git, read, repository, writeFiles } from '@refit/testbed';
 import { execaSync } from 'execa';
 import { carryOut, verifyStep } from '..';
@@ -184,4 +184,17 @@ describe('a Go toolchain that is too old', () => {
     const { commands } = await carryOut(step, { dir, catalog });
     expect(commands.at(-1).remedy).toContain('too old: this needs Go 1.99.0');
   });
+});
+
+it("builds a promotion's module again after a person's push, wherever that module is", async () => {
+  const dir = repository({
+    'operator/go.mod': goMod('project/operator'),
+    'operator/api/v1beta1/types.go': 'package v1beta1\n',
+    'operator/api/v1/types.go': 'package v1\n\nvar Broken int = "text"\n',
+  });
+  const promotion = { groups: ['fleet'], from: 'v1beta1', to: 'v1', aliases: {}, generate: true };
+  const { steps } = await planPromotion(dir, promotion, { migrate: false });
+  expect((await verifyStep(steps[0], { dir, catalog })).commands).toMatchObject([
+    { ok: false, output: expect.stringContaining('api/v1/types.go:3') },
+  ]);
 });
