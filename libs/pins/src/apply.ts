@@ -1,6 +1,14 @@
 import { join } from 'node:path';
 import { writeWhole } from '@refit/files';
-import { messageOf, minorNumber, RefitError, type Move, type Unsure } from '@refit/model';
+import {
+  edited,
+  messageOf,
+  minorNumber,
+  RefitError,
+  type Move,
+  type Span,
+  type Unsure,
+} from '@refit/model';
 import { offsetsOf, type Anchor } from './anchors';
 import { confirmHcl } from './confirm-hcl';
 import { groupBy } from './groups';
@@ -15,9 +23,7 @@ export interface Applied {
   left: Unsure[];
 }
 
-interface Edit {
-  start: number;
-  end: number;
+interface Edit extends Span {
   move: Move;
 }
 
@@ -71,7 +77,7 @@ function findEdits(lines: Lines, moves: Move[]): { edits: Edit[]; left: Unsure[]
     if (edit && rivals.length === 0 && !isDone) edits.set(edit.start, edit);
     else if (edit || !isDone) left.push(leave(move, `${move.from} is no longer where it was`));
   }
-  return { edits: [...edits.values()].sort((a, b) => a.start - b.start), left };
+  return { edits: [...edits.values()], left };
 }
 
 function leave({ path, line, to }: Move, why: string): Unsure {
@@ -82,13 +88,6 @@ function leave({ path, line, to }: Move, why: string): Unsure {
 function replacementIn(text: string, { start, move }: Edit): string {
   const isBare = (move.anchor as Anchor).isNumber && !/["']/.test(text.charAt(start - 1));
   return isBare ? move.to.replace(ENDS_IN_ZERO, '"$&"') : move.to;
-}
-
-function splice(text: string, edits: Edit[]): string {
-  const pieces = edits.map(
-    (edit, index) => text.slice(edits[index - 1]?.end ?? 0, edit.start) + replacementIn(text, edit),
-  );
-  return pieces.join('') + text.slice(edits.at(-1)?.end ?? 0);
 }
 
 /** Hops of one pin share an anchor, and each is made on the text that the one before left. */
@@ -112,7 +111,10 @@ async function rewrite(
   let text = before.slice(mark.length);
   for (const round of roundsOf(moves)) {
     const { edits, left } = findEdits(new Lines(text), round);
-    text = splice(text, edits);
+    text = edited(
+      text,
+      edits.map((edit) => ({ ...edit, text: replacementIn(text, edit) })),
+    );
     applied.moved.push(...edits.map(({ move }) => move));
     applied.left.push(...left);
   }

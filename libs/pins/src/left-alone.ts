@@ -1,9 +1,7 @@
 import { posix } from 'node:path';
+import { isVendored } from '@refit/model';
 import { folders, isCi } from './paths';
 
-const VENDORED = folders(
-  '_?vendor|node_modules|third[-_]?party|\\.terraform|\\.yarn|site-packages',
-);
 const LOCK_FILE = /(?:\.(?:sum|lock)|[-.]lock\.\w+)$/;
 const ASSET =
   /\.(?:svg|s?css|less|map|min\.js|png|jpe?g|gif|ico|webp|pdf|ai|psd|eps|woff2?|ttf|eot|t?gz|zip|jar|wasm|mp4|drawio|excalidraw|cast|csv|log|patch|diff|pem|crt)$/i;
@@ -34,7 +32,7 @@ const GENERATOR_CREDIT = /generated (?:with|by) .{0,24}(?:crd|api)-ref/i;
 /** Other people's code, and files that nobody writes by hand. They are not even opened. */
 export function isForeign(path: string): boolean {
   return (
-    VENDORED.test(path) || LOCK_FILE.test(path) || ASSET.test(path) || /^refit\.ya?ml$/.test(path)
+    isVendored(path) || LOCK_FILE.test(path) || ASSET.test(path) || /^refit\.ya?ml$/.test(path)
   );
 }
 

@@ -1,7 +1,7 @@
-import { minorNumber, type Minor, type PinPlan, type Provider } from '@refit/model';
+import { byPlace, minorNumber, type Minor, type PinPlan, type Provider } from '@refit/model';
 import { changesOf } from './moves';
 import { chooseTargets } from './moves/targets';
-import { byPlace, onePerLine } from './places';
+import { onePerLine } from './places';
 import { progressOf } from './progress';
 import { survey, type ScanOptions } from './survey';
 import { windowAfter, windowOf } from './window';
@@ -36,7 +36,7 @@ export async function planPins(dir: string, options: PlanOptions): Promise<PinPl
       before: before.map((minor) => `1.${minor}`),
       after: after.map((minor) => `1.${minor}`),
     },
-    moves: changes.moves.sort(byPlace),
+    moves: byPlace(changes.moves),
     unsure: onePerLine([...judgement.unsure, ...targets.unsure, ...changes.unsure]),
     notes: targets.notes,
   };

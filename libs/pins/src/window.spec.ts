@@ -30,6 +30,12 @@ test.each([
   ['a falling list', 'ci.yml', 'k8s: [v1.33.1, v1.32.4]', `k8s: [v${patchOf('1.34')}, v1.33.1]`],
   ['a range', 'README.md', 'Supports Kubernetes 1.31-1.33.', 'Supports Kubernetes 1.32-1.34.'],
   [
+    'a range in words',
+    'README.md',
+    'Kubernetes 1.31 through 1.33 are supported.',
+    'Kubernetes 1.32 through 1.34 are supported.',
+  ],
+  [
     'items on their own lines',
     'a.toml',
     'k8s = [\n  "1.32",\n  "1.33",\n]',

@@ -6,7 +6,7 @@ import { CLUSTER_OBJECT, DOC_LINKS, SHAPES, type Shape } from './shapes';
 import type { Clue } from './verdict';
 
 const COMPARISON = String.raw`[=!]=|=~|\s-(?:eq|ne|lt|le|gt|ge)|\bifn?eq\s*\(.*,|\[ .* =`;
-const COMPARING_CALL = String.raw`(?:contains|startsWith|\w*compare\w*|atLeast\w*|lessThan|\bis version)[ (].*`;
+const COMPARING_CALL = String.raw`(?:contains|startsWith|\w*compare\w*|atLeast\w*|lessThan|\bis version)[ (].*|\b(?:is|check|requires?)_?(?:kube|k8s)\w*\(.*|\bcase`;
 /** A variable and a version as two arguments, as in `version_gt $K8S_VERSION 1.24`. */
 const AFTER_VARIABLE = String.raw`\w +"?\$[{(]* *[\w.-]*vers?(?:ion)? *[})]*"? `;
 const TEMPLATE_TEST = String.raw`[ (](?:eq|ne|lt|le|gt|ge) +[.$(][^{}]*`;
@@ -15,6 +15,7 @@ const TESTED_FOR = new RegExp(
   'i',
 );
 const MANAGED_CLUSTER = /(?<![a-z])(?:eks|gke|aks)(?![a-z])/i;
+const IMAGE_OR_ARTIFACT = /(?:\/|\.\w+:)[\w.-]+:$/;
 const EQUALS = /\bifeq\b|\beq |\s==? /;
 const UPDATER_NOTE = /depName=kubernetes\/(?:kubernetes|kubectl)\b/;
 const DESCRIPTION =
@@ -59,7 +60,7 @@ export function shapeOf(
 function clueFromNames(context: Context): Clue | undefined {
   const { names, before } = context;
   // An image's tag is its own version, whatever its name ends in. `SHAPES` has the exceptions.
-  if (isInUrl(context) || /\/[\w.-]+:$/.test(before)) return undefined;
+  if (isInUrl(context) || IMAGE_OR_ARTIFACT.test(before)) return undefined;
   for (const [depth, name] of names.entries()) {
     const isVersion = names.slice(0, depth).some((key) => /^version(?:_prefix)?$/i.test(key));
     if (isVersion && CLUSTER_OBJECT.test(name)) {
@@ -84,15 +85,13 @@ function clueFromOwner({ names, lines, before }: Mention): Clue | undefined {
   const subject = saysVersion(map) && !saysVersion(key) ? subjectOfName(map) : undefined;
   if (subject) return { subject, reason: `an entry of ${map}`, isWeak: true };
   if (!/^version$/i.test(key)) return undefined;
-  const owner = names
+  const [inner = '', outer = ''] = names
     .slice(1)
-    .filter((name) => !/^(?:spec|forProvider)$/.test(name))
-    .slice(0, 2)
-    .find(
-      (name) =>
-        CLUSTER_OBJECT.test(name) ||
-        (/^clusters?$/i.test(name) && MANAGED_CLUSTER.test(lines.text)),
-    );
+    .filter((name) => !/^(?:spec|forProvider)$/.test(name));
+  const isCluster = /^clusters?$/i.test(inner) || /^(?:clusters|Cluster)$/.test(outer);
+  const owner =
+    [inner, outer].find((name) => CLUSTER_OBJECT.test(name)) ??
+    (isCluster && MANAGED_CLUSTER.test(lines.text) ? 'a cluster' : undefined);
   return owner
     ? { subject: 'kubernetes', reason: `the version of ${owner}`, isWeak: true }
     : undefined;

@@ -121,6 +121,8 @@ export function subjectOfName(name: string): Subject | undefined {
   const versionAt = rest.findIndex((word) => VERSION_WORDS.has(word));
   const between = versionAt < 0 ? rest : rest.slice(0, versionAt);
   if (!(last >= 0 && between.every(isNeutral)) && !CLUSTER_VERSION.test(phrase)) return undefined;
+  // An SDK has its own releases, and `versionWithSidecars` is the first that has them.
+  if (all.includes('sdk') || /\bversion with(?:out)? /.test(phrase)) return undefined;
   if (all.includes('minikube')) return 'minikube';
   const named = all.filter((word) => Object.hasOwn(SUBJECTS, word)).map((word) => SUBJECTS[word]);
   return named.findLast((subject) => subject !== 'kubernetes') ?? 'kubernetes';

@@ -1,24 +1,17 @@
-import type { PinSettings } from '@refit/model';
-import picomatch from 'picomatch';
+import { pathMatcher } from '@refit/config';
+import { directiveOf, type PinSettings } from '@refit/model';
 import type { Lines } from '../lines';
 import type { Mention } from '../mentions';
 import type { Verdict } from './verdict';
 
-const DIRECTIVE = /refit:\s*(ignore|pin)\b/i;
-const WHOLE_LINE_COMMENT = /^\s*(?:#|\/\/|<!--|\/\*|\{\{-? *\/\*|;|--|\.\. )/;
-
 /** An empty list of globs means every path. */
-export function matcherOf(globs: string[]): (path: string) => boolean {
-  const trimmed = globs.map((glob) => glob.replace(/^\.?\/|\/$/g, '') || '**');
-  return picomatch(globs.length > 0 ? trimmed.flatMap((glob) => [glob, `${glob}/**`]) : '**', {
-    dot: true,
-  });
+function matcherOf(globs: string[]): (path: string) => boolean {
+  return pathMatcher(globs.length > 0 ? globs : ['**']);
 }
 
-/** What a `refit:` comment says: one on the line itself, or on a line of its own just above. */
+/** What a `refit:` comment says of a line. */
 export function directiveAt(lines: Lines, line: number): string | undefined {
-  const above = WHOLE_LINE_COMMENT.test(lines.at(line - 1)) ? lines.at(line - 1) : '';
-  return (DIRECTIVE.exec(lines.at(line)) ?? DIRECTIVE.exec(above))?.[1]?.toLowerCase();
+  return directiveOf(lines.at(line), lines.at(line - 1));
 }
 
 export interface UserRules {
@@ -55,7 +48,7 @@ export function userRules(settings: PinSettings): UserRules {
   }
 
   return {
-    isIgnored: settings.ignore.length > 0 ? matcherOf(settings.ignore) : () => false,
+    isIgnored: pathMatcher(settings.ignore),
     isWanted: (path) => patterns.some(({ isNamed, covers }) => isNamed && covers(path)),
     judge,
   };

@@ -21,6 +21,7 @@ const OPEN_ENDED =
 /** Words of the past or the future, of a bound, a condition or an example. */
 const HISTORY = anyOf(
   'since|as of|prior|starting|started|beginning|before|after|until|was|were|no longer|will be',
+  'ran|ends|ended|end.of.life|EOL',
   String.raw`(?:introduc|deprecat|remov|graduat|dropp|upgrad|migrat)\w+|added|fixed|available`,
   'at least|minimum|minimal|older|newer|greater|higher|lower|earlier|later|above|below|alpha|beta|GA|bug|feature',
   String.raw`todo|once|when|if|only|not|e\.g|i\.e|for example|for instance|such as`,
@@ -29,6 +30,10 @@ const CURRENT = anyOf(
   'support(?:s|ed)?|test(?:s|ed|ing)?|requires?|validated|verified|compatible|works',
   'current(?:ly)?|defaults?|uses|using|runs|running|built|targets?|creates?|provisions?|version is',
 );
+/** After the version, only a passive says that it is in use. "Kubernetes 1.29 supports" does not. */
+const PASSIVE = /^(?:[\s,&/–-]|v?\d[\w.]*|and|or|to|through|clusters?)*(?:\b(?:is|are|by|as)\b|\()/;
+const ABOUT_RELEASE = /\b(?:release|version) v?\d+\.\d+\S* (?:supports|is|requires|works)\b/i;
+const RELEASE_HEADING = /\bv\d+\.\d|\d\.\d+\.\d|\bto v?\d+\.\d/;
 const KUBERNETES = /kubernetes|k8s/i;
 const LEADS_TO_VERSION = /\b(?:against|on|with|versions?|is|are):?[\s,]*(?:and |or )?$/i;
 const COMMENTED_OUT = /^\s*(?:#|\/\/)\s*(?:export +)?([\w.-]+) *[:?]?[=:] *["']?$/;
@@ -79,6 +84,12 @@ function isRequirement({ before, notes = '' }: Mention, opening: string, closing
   return isShort && (REQUIREMENTS.test(notes) || BULLET.test(before));
 }
 
+/** What is said of one release of the project, or under its heading, stays true of that release. */
+function isAboutRelease({ before, notes = '', path }: Mention): boolean {
+  const isUnderRelease = isPage(path) && RELEASE_HEADING.test(notes) && !KUBERNETES.test(notes);
+  return isUnderRelease || ABOUT_RELEASE.test(before);
+}
+
 /** A setting of the Kubernetes version that `lead` finds the name of, quoted in other text. */
 function settingIn(lead: RegExp, { before }: Mention): Verdict | undefined {
   const name = lead.exec(before)?.[1] ?? '';
@@ -90,17 +101,22 @@ function settingIn(lead: RegExp, { before }: Mention): Verdict | undefined {
 export function judgeSentence(mention: Mention): Verdict | undefined {
   const [opening, closing] = sentenceAround(mention);
   const isBareItem = /^[\s*+,-]*$/.test(opening) && !/[a-z]{3}.*[a-z]{3}/i.test(closing);
-  const sentence = `${isBareItem ? introduction(mention) : opening} ${closing}`;
+  const lead = isBareItem ? introduction(mention) : opening;
+  const sentence = `${lead} ${closing}`;
   const isImplied = KUBERNETES.test(sentence) && (isBareItem || LEADS_TO_VERSION.test(opening));
   const assigned = settingIn(INLINE_CODE, mention);
   if (!PRODUCT.test(opening) && !isImplied && !assigned) return undefined;
   const clause = sentence.replace(/.*, but /, '');
   if (HISTORY.test(clause) || mention.token.separator !== '.') return undefined;
   if (assigned) return assigned;
+  if (isAboutRelease(mention)) return undefined;
 
   const subject = /kubectl\W*$/i.test(opening) ? 'kubectl' : 'kubernetes';
   if (FEATURE.test(closing) && mention.before.includes('[')) return undefined;
-  if (CURRENT.test(sentence) || isRequirement(mention, opening, closing)) {
+  if (
+    CURRENT.test(PASSIVE.test(closing) ? sentence : lead) ||
+    isRequirement(mention, opening, closing)
+  ) {
     return { subject, standing: 'if-current', reason: 'a sentence on the version in use' };
   }
   return { subject, standing: 'if-same', reason: 'a sentence that may be on the version in use' };
