@@ -84,7 +84,7 @@ export const SHAPES: Shape[] = [
     subject: 'kubernetes',
     reason: 'a badge',
     before:
-      /shields\.io\/badge\/[^/\s)]*(?:kubernetes|k8s)(?:[-_|]|%\w\w|versions?|support(?:ed)?|v?[\d.]+)*$/i,
+      /shields\.io\/badge\/[^/\s)]*(?:kubernetes|k8s)(?:[-_|\d.v]|%\w\w|versions?|support(?:ed)?)*$/i,
   },
   {
     subject: 'kubectl',

@@ -31,7 +31,7 @@ const CURRENT = anyOf(
   'current(?:ly)?|defaults?|uses|using|runs|running|built|targets?|creates?|provisions?|version is',
 );
 /** After the version, only a passive says that it is in use. "Kubernetes 1.29 supports" does not. */
-const PASSIVE = /^(?:[\s,&/–-]|v?\d[\w.]*|and|or|to|through|clusters?)*(?:\b(?:is|are|by|as)\b|\()/;
+const PASSIVE = /^(?:[\s\d.,&/–vx-]|and|or|to|through|clusters?)*(?:\b(?:is|are|by|as)\b|\()/;
 const ABOUT_RELEASE = /\b(?:release|version) v?\d+\.\d+\S* (?:supports|is|requires|works)\b/i;
 const RELEASE_HEADING = /\bv\d+\.\d|\d\.\d+\.\d|\bto v?\d+\.\d/;
 const KUBERNETES = /kubernetes|k8s/i;

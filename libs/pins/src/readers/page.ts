@@ -1,4 +1,4 @@
-import { Lines } from '../lines';
+import { Lines, MAX_LINE } from '../lines';
 import { readScript } from './script';
 import type { Document, Reading, Setting } from './reader';
 import { readYaml } from './yaml';
@@ -21,7 +21,7 @@ function blocksOf(lines: Lines): Block[] {
   const blocks: Block[] = [];
   let open: Block | undefined;
   lines.all.forEach((text, index) => {
-    const fence = FENCE.exec(text.trimEnd());
+    const fence = text.length <= MAX_LINE && FENCE.exec(text.trimEnd());
     if (!fence) return;
     if (open) {
       blocks.push({ ...open, last: index });
