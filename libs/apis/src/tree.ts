@@ -1,8 +1,8 @@
-import { accessSync, constants, realpathSync, statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { dirname, posix, relative, resolve, sep } from 'node:path';
+import { posix, relative, resolve, sep } from 'node:path';
 import { pathMatcher } from '@refit/config';
-import { listFiles, writeWhole } from '@refit/files';
+import { listFiles, writeAll } from '@refit/files';
 import { InputError, isVendored } from '@refit/model';
 import pLimit from 'p-limit';
 import which from 'which';
@@ -10,7 +10,7 @@ import { convertChart, type ChartOptions } from './chart/convert';
 import { groupByChart } from './chart/find';
 import { convertFiles, type FileSet } from './files';
 import { isRecord } from './off-limits';
-import { joined, type FileChange, type TreeResult } from './report';
+import { joined, type TreeResult } from './report';
 import type { Target } from './target';
 import { Unreadable } from './yaml/unreadable';
 
@@ -22,20 +22,6 @@ interface TreeOptions extends Target {
   /** What `listFiles` gives for the folder, where the caller has it already. */
   files?: string[];
   write: boolean;
-}
-
-/** Checks every file before it writes one, so that a chart is not left half converted. */
-async function writeAll(dir: string, files: FileChange[]): Promise<void> {
-  for (const { path } of files) {
-    try {
-      accessSync(resolve(dir, path), constants.W_OK);
-      accessSync(dirname(resolve(dir, path)), constants.W_OK);
-    } catch (cause) {
-      const remedy = 'Make it and its folder writable. Nothing was changed.';
-      throw new InputError(`${path} cannot be written.`, remedy, { cause });
-    }
-  }
-  for (const { path, after } of files) await writeWhole(resolve(dir, path), after);
 }
 
 async function convertCharts(

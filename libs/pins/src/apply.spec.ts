@@ -83,7 +83,7 @@ test('when one file cannot be written, none changes', async () => {
   const files = { 'a.env': 'K8S_VERSION=1.29\n', [`${'z'.repeat(250)}.env`]: 'K8S_VERSION=1.29\n' };
   const dir = folder(files);
   await expect(applyMoves(dir, (await plan(dir, '1.31')).moves)).rejects.toThrow(
-    'no pin was moved',
+    'no file was changed',
   );
   expect(read(dir, 'a.env')).toBe(files['a.env']);
 });

@@ -1,14 +1,5 @@
-import { join } from 'node:path';
-import { writeWhole } from '@refit/files';
-import {
-  edited,
-  messageOf,
-  minorNumber,
-  RefitError,
-  type Move,
-  type Span,
-  type Unsure,
-} from '@refit/model';
+import { writeAll, type NewContent } from '@refit/files';
+import { edited, minorNumber, type Move, type Span, type Unsure } from '@refit/model';
 import { offsetsOf, type Anchor } from './anchors';
 import { confirmHcl } from './confirm-hcl';
 import { groupBy } from './groups';
@@ -25,12 +16,6 @@ export interface Applied {
 
 interface Edit extends Span {
   move: Move;
-}
-
-interface Rewrite {
-  path: string;
-  before: string;
-  after: string;
 }
 
 const ENDS_IN_ZERO = /(?<![\w."'])1\.\d0(?![\w.])/g;
@@ -101,7 +86,7 @@ async function rewrite(
   dir: string,
   path: string,
   moves: Move[],
-): Promise<Applied & Partial<Rewrite>> {
+): Promise<Applied & { after?: string }> {
   const { bytes, problem = 'the file is gone' } = load(dir, path);
   const before = bytes?.toString();
   if (before === undefined || !isInside(dir, path))
@@ -125,23 +110,7 @@ async function rewrite(
       left: moves.map((move) => leave(move, 'the edit would change more than the version')),
     };
   }
-  return { ...applied, before, after: mark + text };
-}
-
-async function writeAll(dir: string, rewrites: Rewrite[]): Promise<void> {
-  for (const [index, { path, after }] of rewrites.entries()) {
-    try {
-      await writeWhole(join(dir, path), after);
-    } catch (cause) {
-      for (const written of rewrites.slice(0, index))
-        await writeWhole(join(dir, written.path), written.before);
-      throw new RefitError(
-        `Could not write ${path}, so no pin was moved: ${messageOf(cause)}`,
-        'Make the file and its folder writable, and try again.',
-        { cause },
-      );
-    }
-  }
+  return { ...applied, after: mark + text };
 }
 
 /**
@@ -150,12 +119,12 @@ async function writeAll(dir: string, rewrites: Rewrite[]): Promise<void> {
  */
 export async function applyMoves(dir: string, moves: Move[]): Promise<Applied> {
   const applied: Applied = { moved: [], left: [] };
-  const rewrites: Rewrite[] = [];
+  const rewrites: NewContent[] = [];
   for (const [path, own] of groupBy(moves, (move) => move.path)) {
-    const { moved, left, before, after } = await rewrite(dir, path, own);
+    const { moved, left, after } = await rewrite(dir, path, own);
     applied.moved.push(...moved);
     applied.left.push(...left);
-    if (before !== undefined && after !== undefined) rewrites.push({ path, before, after });
+    if (after !== undefined) rewrites.push({ path, after });
   }
   await writeAll(dir, rewrites);
   return applied;

@@ -1,9 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, lstatSync, readFileSync, realpathSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
-import { listFiles, writeWhole } from '@refit/files';
-import { InputError, isVendored, messageOf, RefitError, type Unsure } from '@refit/model';
+import { listFiles, writeAll } from '@refit/files';
+import { InputError, isVendored, type Unsure } from '@refit/model';
 
 const MAX_FILE_MIB = 16;
 const BOM = '\uFEFF';
@@ -81,23 +80,8 @@ function refuseEscape(dir: string, path: string): void {
 export async function writeChanges(dir: string, changes: Change[]): Promise<void> {
   const files = changes.map((change) => {
     refuseEscape(dir, change.path);
-    const file = join(dir, change.path);
     const { mode } = lstatSync(join(dir, change.origin));
-    const before = existsSync(file) ? readFileSync(file) : undefined;
-    return { file, mode, before, after: bytesOf(dir, change) };
+    return { path: change.path, mode, after: bytesOf(dir, change) };
   });
-  for (const [index, { file, after, mode }] of files.entries()) {
-    try {
-      await writeWhole(file, after, mode);
-    } catch (cause) {
-      for (const done of files.slice(0, index)) {
-        await (done.before ? writeWhole(done.file, done.before) : rm(done.file));
-      }
-      throw new RefitError(
-        `Cannot write ${file}: ${messageOf(cause)}`,
-        'Put that right and run the command again. No file was changed.',
-        { cause },
-      );
-    }
-  }
+  await writeAll(dir, files);
 }
