@@ -9,8 +9,9 @@ const ASSET =
 const TEST_DATA = folders(
   'test[-_]?data|_*fixtures?_*|golden|_*snapshots?_*|expected|unit[-_]?tests?|src/test/(?:java|resources)',
 );
+/** A suite's own file is none: it says which cluster or envtest the tests run on. */
 const UNIT_TEST =
-  /(?:_test\.(?:go|py|rb|rs|rego)|\.(?:spec|test)\.[jt]sx?|\.snap|tests\/.*_test\.yaml|\/test_\w+\.py)$/;
+  /(?:(?<!suite|e2e)_test\.(?:go|py|rb|rs|rego)|\.(?:spec|test)\.[jt]sx?|\.snap|tests\/.*_test\.yaml|\/test_\w+\.py)$/;
 const GENERATED = /\.pb(?:\.gw)?\.go$|zz_generated|swagger\.json$|\.golden/;
 const HISTORY_FOLDER = folders(
   '\\.?change(?:log|set)?s?(?:\\.d)?|release[-_]?notes?|blogs?|_?posts|announcements|archived?|deprecated|' +
@@ -44,13 +45,6 @@ export function recordsAmong(paths: string[]): (path: string) => boolean {
     TEST_DATA.test(path) ||
     golden.has(posix.dirname(path)) ||
     (RECORDS.some((pattern) => pattern.test(path)) && !isCi(path));
-}
-
-/** A unit test that starts envtest names the folder of its binaries, which goes with the pins. */
-export function startsEnvtest(path: string, bytes: Buffer): boolean {
-  return (
-    path.endsWith('_test.go') && !TEST_DATA.test(path) && bytes.includes('BinaryAssetsDirectory')
-  );
 }
 
 export function isGenerated(bytes: Buffer): boolean {

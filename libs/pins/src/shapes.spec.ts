@@ -74,6 +74,11 @@ const PINS = [
   ['test/e2e/config.yaml', 'variables:\n  KUBERNETES_VERSION: "<1.25|1.31>"'],
   ['testing.md', 'Run `ENVTEST_K8S_VERSION=<1.29|1.31> make test` first.'],
   ['passive.md', 'Kubernetes <1.29|1.31> is currently supported.'],
+  [
+    'ceiling.json',
+    '{"matchPackageNames": ["kubernetes/kubernetes"], "allowedVersions": "<=<1.29|1.31>"}',
+  ],
+  ['e2e_suite_test.go', 'const defaultKubernetesVersion = "<1.29|1.31>"'],
   ['badge.md', '![](https://img.shields.io/badge/kubernetes-<v1.29|v1.31>-blue)'],
   ['output.md', `\`\`\`\nClient Version: <v1.29.3|v${PATCH}>\nKustomize Version: v1.29.1\n\`\`\``],
   [
@@ -152,6 +157,13 @@ test('follows a Terraform value through variables, locals and a local module', a
     '1.31',
   );
   expect(moves).toMatchObject([{ path: 'env/prod.tfvars', line: 1, to: '1.31', provider: 'eks' }]);
+});
+
+test('an exception among the ignored paths is read', async () => {
+  const pin = 'K8S_VERSION=1.29\n';
+  const dir = folder({ 'a.env': pin, 'infra/b.env': pin, 'infra/keep/c.env': pin });
+  const { moves } = await upgrade(dir, '1.31', { ignore: ['infra', '!infra/keep'] });
+  expect(moves.map(({ path }) => path)).toEqual(['a.env', 'infra/keep/c.env']);
 });
 
 test('the user has the last word, in comments and in settings', async () => {

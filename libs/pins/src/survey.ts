@@ -5,7 +5,7 @@ import { minorNumber, type PinSettings } from '@refit/model';
 import { groupBy } from './groups';
 import { judge, type Judgement } from './judge';
 import { userRules } from './judge/user';
-import { isForeign, isGenerated, recordsAmong, startsEnvtest } from './left-alone';
+import { isForeign, isGenerated, recordsAmong } from './left-alone';
 import { Lines } from './lines';
 import { BARE_DIGEST, candidatesIn, readMentions, type Found, type MinorRange } from './mentions';
 import type { Document } from './readers/reader';
@@ -62,8 +62,7 @@ export async function survey(dir: string, options: ScanOptions): Promise<Judgeme
   /** In a file that is left alone, only what the user marks counts. */
   async function readFile(path: string): Promise<Found> {
     const { bytes = EMPTY, problem } = load(dir, path);
-    const isLeftAlone =
-      (isRecord(path) && !startsEnvtest(path, bytes)) || isForeign(path) || isGenerated(bytes);
+    const isLeftAlone = isRecord(path) || isForeign(path) || isGenerated(bytes);
     const isCommented = bytes.includes('refit:');
     if (isLeftAlone && !user.isWanted(path) && !isCommented) return NOTHING;
     if (problem) return { mentions: [], problems: [{ path, line: 1, reason: problem }] };

@@ -106,6 +106,14 @@ test.each([
   expect(files[path]).toBe(`${after}\n`);
 });
 
+test('a pin that is named the newest goes to the target', async () => {
+  const { files } = await upgrade(
+    folder({ 'ci.yml': MATRIX, 'a.env': 'LATEST_K8S=1.32\n' }),
+    '1.34',
+  );
+  expect(files['a.env']).toBe('LATEST_K8S=1.34\n');
+});
+
 test('files that are named for their places are a window', async () => {
   function clusters(oldest) {
     const places = ['previous', 'current', 'next'];

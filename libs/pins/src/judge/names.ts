@@ -103,6 +103,10 @@ export function saysOldest(name: string): boolean {
   return /\b(?:oldest|earliest|n (?:minus )?\d|n\d)\b/.test(wordsOf(name).join(' '));
 }
 
+export function saysNewest(name: string): boolean {
+  return wordsOf(name).some((word) => /^(?:max|maximum|latest|newest)$/.test(word));
+}
+
 export function saysUpgradeFrom(name: string): boolean {
   return wordsOf(name).some((word) => /^(?:from|prev|previous|old|prior)$/.test(word));
 }

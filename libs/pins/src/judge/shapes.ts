@@ -54,8 +54,7 @@ export const SHAPES: Shape[] = [
   {
     subject: 'own-patches',
     reason: 'a tool that is released for each Kubernetes minor',
-    before:
-      /\/cluster-autoscaler[:-]$|cri-tools\/releases\/download\/$|\/(?:crictl|kubebuilder-tools|envtest)-$/,
+    before: /\/cluster-autoscaler[:-]$|cri-tools\/releases\/download\/$|\/crictl-$/,
   },
   {
     subject: 'kubectl',
@@ -94,7 +93,7 @@ export const SHAPES: Shape[] = [
   {
     subject: 'own-patches',
     reason: "envtest's Kubernetes version",
-    before: /envtest\S* +use +(?:-\S+ +(?:[^\s-]\S* +)?)*["']?$/i,
+    before: /envtest\S* +use +(?:-\S+ +(?:[^\s-]\S* +)?)*["']?$|\/(?:kubebuilder-tools|envtest)-$/i,
   },
   {
     subject: 'own-patches',

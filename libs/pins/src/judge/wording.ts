@@ -48,7 +48,9 @@ const PRODUCT =
   /\b(?:kubernetes|k8s|kubectl|eks|gke|aks)(?:[\s:(,-]+(?:clusters?|versions?|releases?|minor|server|api|is|are|of|from|between|to|through|and|or|\(s\)))*[\s:(,/–-]*$/i;
 
 /** A bound, such as `>= 1.21` or "1.21 or later". */
-export function isBound({ before, after, lines, line, role }: Mention): boolean {
+export function isBound({ before, after, lines, line, role, names }: Mention): boolean {
+  // An updater's ceiling holds it to the version in use.
+  if (names[0] === 'allowedVersions' && /<= *$/.test(before)) return false;
   const continued =
     role === 'prose' ? `${after} ${lines.at(line + 1).replace(/^[\s>]+/, '')}` : after;
   return (COMPARED.test(before) && !NOT_COMPARED.test(before)) || OPEN_ENDED.test(continued);

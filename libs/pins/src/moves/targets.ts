@@ -9,7 +9,7 @@ import {
 } from '@refit/model';
 import { groupBy } from '../groups';
 import type { Judgement } from '../judge';
-import { holderOf, saysOldest } from '../judge/names';
+import { holderOf, saysNewest, saysOldest } from '../judge/names';
 import { placeOf } from '../judge/user';
 import type { Pin } from '../judge/verdict';
 import { newestOf, spanOf, type List } from '../lists';
@@ -70,6 +70,12 @@ function leaderOf(unit: Pin[]): Pin | undefined {
   return clients.find(({ before }) => before.includes('=>')) ?? clients[0] ?? newestFirst[0];
 }
 
+/** By its own name, or by that of its entry in a matrix. */
+function isNamedNewest({ role, names, notes = '' }: Pin): boolean {
+  const entry = names.includes('matrix') ? /^name: (.*)/m.exec(notes)?.[1] : undefined;
+  return role === 'value' && saysNewest(`${holderOf(names)} ${entry ?? ''}`);
+}
+
 /** A single pin's minor, or why it cannot be told. */
 function targetOfSingle(pin: Pin, aim: Aim): number | string {
   const { to, oldestBefore, progress } = aim;
@@ -79,7 +85,7 @@ function targetOfSingle(pin: Pin, aim: Aim): number | string {
   if (!progress && pin.minor < cap && saysOldest(holderOf(pin.names))) {
     return 'it is behind on purpose; give it a place in refit.yaml';
   }
-  if (!progress || pin.minor >= cap) return cap;
+  if (!progress || isNamedNewest(pin) || pin.minor >= cap) return cap;
   if (pin.subject !== 'module' && pin.minor < oldestBefore - MAX_DRIFT) {
     return `1.${pin.minor} is far behind the window; give it a place in refit.yaml`;
   }
