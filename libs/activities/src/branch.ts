@@ -14,7 +14,7 @@ export interface Branch {
 }
 
 /** How a branch stands to the base: `redundant` if the base has its changes already. */
-export type Fit = 'clean' | 'conflict' | 'redundant';
+type Fit = 'clean' | 'conflict' | 'redundant';
 
 /** The trailer names the tree, so a commit that a person has amended is no longer Refit's. */
 export function isOwn(commits: CommitInfo[]): boolean {

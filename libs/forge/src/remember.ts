@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 
 const MINUTE_MS = 60_000;
 
-export interface Remembered<T> {
+interface Remembered<T> {
   (key?: string): Promise<T>;
   forget(): void;
 }

@@ -26,7 +26,7 @@ import {
 
 export const PREVIEW_LIMIT = 20_000;
 
-export interface PullRequestFacts {
+interface PullRequestFacts {
   base: string;
   step: Step;
   outcome: Outcome;

@@ -14,7 +14,7 @@ import { assemble, linesLeft, list, section } from './sections';
 
 const HANDLE = /^@?([\w.-]+(?:\/[\w.-]+)?)$/;
 
-export interface TrackingFacts {
+interface TrackingFacts {
   key: string;
   status: UpgradeStatus;
   start: string;

@@ -82,6 +82,13 @@ describe('refit worker', () => {
     expect(entries).toContainEqual(expect.objectContaining({ level: 'info', ...step }));
   });
 
+  test('--detach reports the newer upgrade, not the one that it supersedes', async () => {
+    const twice = await stage.project(KUBECTL, {}, 'direct');
+    await twice.upgrade('1.31', '--detach');
+    const { stdout } = await twice.upgrade('1.32', '--detach', '--json');
+    expect(JSON.parse(stdout).upgrades).toMatchObject([{ to: '1.32', state: 'running' }]);
+  });
+
   test('sends nothing to a server that is not on its list', async () => {
     const elsewhere = await stage.project(KUBECTL);
     const run = await elsewhere.upgrade('1.31', '--base', 'main');

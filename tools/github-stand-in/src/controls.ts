@@ -4,7 +4,7 @@ import { quotaOf } from './quota';
 import { found } from './refusal';
 import { nextId, type Quota, type State, type User } from './state';
 
-export interface NewApp {
+interface NewApp {
   slug: string;
   publicKey: string;
   permissions: Record<string, string>;

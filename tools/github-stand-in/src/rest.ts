@@ -28,7 +28,7 @@ const ROUTES: Routes = {
   ...reviewRoutes,
 };
 
-export interface RestRequest {
+interface RestRequest {
   method: string;
   url: URL;
   headers: IncomingHttpHeaders;

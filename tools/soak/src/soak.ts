@@ -15,7 +15,7 @@ const POLL_MS = 15_000;
 /** Only ends a hang. */
 const TRIAL_LIMIT_MS = 20 * 60_000;
 
-export interface SoakOptions {
+interface SoakOptions {
   seed: number;
   upgrades: number;
   parallel: number;
@@ -25,7 +25,7 @@ export interface SoakOptions {
   onProgress?(result: SoakResult): void;
 }
 
-export interface SoakResult {
+interface SoakResult {
   /** The disturbed upgrades that have ended, by forge. */
   upgrades: Record<string, number>;
   faults: Record<string, number>;

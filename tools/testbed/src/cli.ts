@@ -3,7 +3,7 @@ import { execa, type ResultPromise } from 'execa';
 import { folder } from './folders';
 import { ROOT } from './programs';
 
-export interface CliOptions {
+interface CliOptions {
   cwd?: string;
   env?: Record<string, string | undefined>;
   input?: string;

@@ -6,9 +6,9 @@ import { folder } from './folders';
 import { program } from './programs';
 import { freePort, startServer, type Server } from './servers';
 
-export type ClusterVersion = '1.21' | '1.25' | '1.34';
+type ClusterVersion = '1.21' | '1.25' | '1.34';
 
-export interface ClusterReply {
+interface ClusterReply {
   status: number;
   body: string;
 }

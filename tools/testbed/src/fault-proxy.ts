@@ -26,7 +26,7 @@ export interface ProxiedRequest {
   status?: number;
 }
 
-export type FaultRule = (request: ProxiedRequest) => Fault | undefined;
+type FaultRule = (request: ProxiedRequest) => Fault | undefined;
 
 export interface FaultProxy {
   server: string;

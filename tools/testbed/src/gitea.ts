@@ -12,7 +12,7 @@ import { ROLES, type Role, type TestForge, type TestRepo } from './test-forge';
 const NOBODY = 65534;
 const PASSWORD = randomUUID();
 
-export interface TestGitea extends TestForge {
+interface TestGitea extends TestForge {
   /** As `TestForge.createRepo`. With `organization`, a new one of that name owns the repository. */
   createRepo(localDir: string, options?: { organization: string }): Promise<TestRepo>;
   /** A call of Gitea's API outside any repository. */

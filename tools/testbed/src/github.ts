@@ -31,7 +31,7 @@ interface AppOptions {
   tokenSeconds?: number;
 }
 
-export interface TestGitHub extends TestForge {
+interface TestGitHub extends TestForge {
   /** Calls one of the stand-in's `Controls`: tokens, quotas, the merge queue, violations. */
   control: Control;
   /** Installs a new App for `maintainer`, and returns the variables that make Refit that App. */

@@ -20,7 +20,7 @@ export interface Host {
 }
 
 /** What GitHub and Gitea do alike. Each adds the rest. */
-export type HostedRepo = Omit<TestRepo, 'requireChecks' | 'merge' | 'addWebhook'> & {
+type HostedRepo = Omit<TestRepo, 'requireChecks' | 'merge' | 'addWebhook'> & {
   defaultBranch: string;
 };
 

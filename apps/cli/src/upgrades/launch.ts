@@ -4,7 +4,6 @@ import {
   firstStatus,
   InputError,
   RefitError,
-  titleOf,
   type ForgeKind,
   type Job,
   type Target,
@@ -47,6 +46,20 @@ export async function targetOf(
 ): Promise<Target> {
   const repo = await locateRepo(place, flags.forge);
   return { repo, base: flags.base ?? (await (await connectForge(repo)).access()).defaultBranch };
+}
+
+function announce(
+  temporal: Temporal,
+  upgrade: Upgrade,
+  start: UpgradeStatus,
+  flags: WorkflowFlags,
+): void {
+  // What Temporal shows may still be the upgrade that this one supersedes.
+  const status = upgrade.status.title === start.title ? upgrade.status : start;
+  const links = linksOf(status, temporal.linkTo(upgrade.id));
+  report(flags, { upgrades: [status] }, () =>
+    [`${status.title} is running. \`refit status\` shows it.`, ...links].join('\n'),
+  );
 }
 
 async function follow(
@@ -115,15 +128,10 @@ export function launch(target: Target, job: Job, flags: WorkflowFlags): Promise<
     };
     const queue = await queueFor(temporal, upgradeId(target), flags.detach === true);
     const upgrade = await startUpgrade(temporal, request, queue);
-    if (flags.detach) {
-      const lines = [
-        `${titleOf(job)} is running. \`refit status\` shows it.`,
-        ...linksOf(upgrade.status, temporal.linkTo(upgrade.id)),
-      ];
-      return report(flags, { upgrades: [upgrade.status] }, () => lines.join('\n'));
-    }
+    const start = firstStatus(request);
+    if (flags.detach) return announce(temporal, upgrade, start, flags);
     const status = await withWorkerFor(temporal, upgrade, () =>
-      follow(temporal, upgrade, firstStatus(request), flags),
+      follow(temporal, upgrade, start, flags),
     );
     if (flags.json) report(flags, { upgrades: [status] }, String);
     await conclude(temporal, upgrade, status);

@@ -2,7 +2,7 @@ import { printable, type UpgradeStatus } from '@refit/model';
 import { createLogUpdate } from 'log-update';
 import { board, headline, linksOf, stepLine } from './view';
 
-export interface Screen {
+interface Screen {
   show(status: UpgradeStatus): void;
   /** Leaves what is shown where it is, so that something else can print below. */
   release(): void;

@@ -23,7 +23,7 @@ export interface Content {
   content?: Record<string, { schema: Schema }>;
 }
 
-export interface Parameter {
+interface Parameter {
   $ref?: string;
   name: string;
   in: string;
