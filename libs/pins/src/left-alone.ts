@@ -25,9 +25,9 @@ const FROZEN =
   /(?:^|\/)(?:[a-z]+-)?v?\d+\.\d+[^/]*\/|\d[._]\d[^/]*\.(?:mdx?|adoc|asciidoc|rst)(?:\.\w+)?$|v\d+-to-v?\d/i;
 const RECORDS = [UNIT_TEST, GENERATED, HISTORY_FOLDER, NEWS, HISTORY_FILE, FROZEN];
 
-/** A comment that opens a line near the top of a file, or a field of a page's front matter. */
+/** A comment at the margin near the top of a file, or a field of a page's front matter. */
 const GENERATOR_WARNING =
-  /^[^\w\n]+(?:(?:this \w+ (?:is|was|has been) |code |file )?(?:auto-?|automatically |@)?generated(?: (?:by|from|with|using|file|code|docs|documentation)\b|\W*$|\.)|do not (?:edit|modify)\b)|^auto_?generated: true/im;
+  /^ ?[^\w\s][^\w\n]*(?:(?:this \w+ (?:is|was|has been) |code |file )?(?:auto-?|automatically |@)?generated(?: (?:by|from|with|using|file|code|docs|documentation)\b|\W*$|\.)|do not (?:edit|modify)\b)|^auto_?generated: true/im;
 const GENERATOR_CREDIT = /generated (?:with|by) .{0,24}(?:crd|api)-ref/i;
 
 /** Other people's code, and files that nobody writes by hand. They are not even opened. */

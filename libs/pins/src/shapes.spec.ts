@@ -79,6 +79,8 @@ const PINS = [
     '{"matchPackageNames": ["kubernetes/kubernetes"], "allowedVersions": "<=<1.29|1.31>"}',
   ],
   ['e2e_suite_test.go', 'const defaultKubernetesVersion = "<1.29|1.31>"'],
+  ['scaffold.go', 'const makefile = `\nENVTEST_K8S_VERSION = <1.29.1|1.31.0>\n`'],
+  ['Vagrantfile', "def token\n  # generated with openssl\nend\nK8S_VERSION = '<1.29|1.31>'"],
   ['badge.md', '![](https://img.shields.io/badge/kubernetes-<v1.29|v1.31>-blue)'],
   ['output.md', `\`\`\`\nClient Version: <v1.29.3|v${PATCH}>\nKustomize Version: v1.29.1\n\`\`\``],
   [

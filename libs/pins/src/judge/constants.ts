@@ -1,7 +1,7 @@
 import type { Mention } from '../mentions';
 import { isPage } from '../paths';
 import { isTestedFor } from './clues';
-import type { Verdict } from './verdict';
+import { verdict, type Verdict } from './verdict';
 
 const CDK_CONSTANT = /KubernetesVersion[._]V1_\d\d/g;
 const CDK_LEAD = /KubernetesVersion[._]$/;
@@ -18,13 +18,10 @@ export function judgeConstant(mention: Mention): Verdict | undefined {
     return undefined;
   const isOnlyOne = new Set(lines.text.match(CDK_CONSTANT)).size === 1;
   if (isOnlyOne && ASSIGNS_VERSION.test(before) && !isTestedFor(mention)) {
-    const standing = isPage(path) ? 'if-recent' : 'pin';
-    return {
-      subject: 'kubernetes',
-      standing,
-      reason: "the CDK's constant for a cluster's version",
-    };
+    return verdict(
+      isPage(path) ? 'if-recent' : 'pin',
+      "the CDK's constant for a cluster's version",
+    );
   }
-  const reason = "a library's constant; change it together with the library's release";
-  return { subject: 'kubernetes', standing: 'unsure', reason };
+  return verdict('unsure', "a library's constant; change it together with the library's release");
 }

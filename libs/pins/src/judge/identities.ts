@@ -12,6 +12,8 @@ export function identityOf(mention: Mention): string | undefined {
   const { path, before, after, names } = mention;
   if (!ENDS_A_NAME.test(before) || isInUrl(mention)) return undefined;
   if (FILE_ENDING.test(after)) return 'it is part of the name of a file';
+  if (/^\/\w/.test(after) && !before.includes('/aws/service/'))
+    return 'it is part of the name of a folder';
   const [attribute = '', type = ''] = names.slice(-2);
   const isResourceName =
     isHcl(path) &&
@@ -19,6 +21,11 @@ export function identityOf(mention: Mention): string | undefined {
     NAMING_ATTRIBUTE.test(attribute) &&
     RESOURCE_TYPE.test(type);
   return isResourceName ? 'it names a resource, which Terraform would replace' : undefined;
+}
+
+/** Whether the version is in the name of its file, or of a folder above. */
+export function namesItsFile({ path, token }: Mention): boolean {
+  return new RegExp(String.raw`(?<!\d)1[._-]${token.minor}(?!\d)`).test(path);
 }
 
 /** A providers file says what clouds offer, and nothing of what the project uses. */

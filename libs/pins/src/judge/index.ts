@@ -3,7 +3,7 @@ import type { Unsure } from '@refit/model';
 import { findLists, type List } from '../lists';
 import type { Mention } from '../mentions';
 import { isGoMod } from '../paths';
-import { identityOf, isOffering } from './identities';
+import { identityOf, isOffering, namesItsFile } from './identities';
 import { kindOf, providerOf } from './kinds';
 import { judgeMention } from './mention';
 import { judgeModule, minorOfModule } from './modules';
@@ -24,14 +24,11 @@ function verdictOn(mention: Mention, catalog: Catalog, user: UserRules): Verdict
   const own = isModule ? judgeModule(mention, catalog) : judgeMention(mention);
   const marked = mention.token.major <= 1 ? user.judge(mention) : undefined;
   if (marked) return { ...marked, subject: own?.subject ?? marked.subject };
-  if (isOffering(mention)) return undefined;
-  const isInPath = new RegExp(String.raw`(?<!\d)1[._-]${mention.token.minor}(?!\d)`).test(
-    mention.path,
-  );
-  const identity = identityOf(mention);
-  if (own && identity && own.standing !== 'if-same')
-    return { ...own, standing: 'unsure', reason: identity };
-  if (!isInPath || (own?.standing !== 'pin' && own?.standing !== 'if-recent')) return own;
+  if (!own || isOffering(mention)) return undefined;
+  const identity = own.standing === 'if-same' ? undefined : identityOf(mention);
+  if (identity) return { ...own, standing: 'unsure', reason: identity };
+  if (own.standing === 'unsure' || !namesItsFile(mention)) return own;
+  if (own.standing === 'if-same' || own.standing === 'if-window') return undefined;
   return { ...own, standing: 'unsure', reason: 'its file is named for this version' };
 }
 

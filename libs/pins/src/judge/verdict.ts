@@ -43,3 +43,8 @@ export interface Pin extends Mention, Clue {
   /** The pin that a comment or sample output repeats, and moves with. */
   original?: Pin;
 }
+
+/** A verdict on a version of Kubernetes itself. */
+export function verdict(standing: Verdict['standing'], reason: string): Verdict {
+  return { subject: 'kubernetes', standing, reason };
+}
