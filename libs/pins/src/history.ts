@@ -65,6 +65,10 @@ export function changesTo(dir: string, path: string): Promise<Commit[]> {
   return commits(dir, [`--max-count=${MAX_COMMITS}`, 'HEAD', '--', path]);
 }
 
+export function parentOf(commit: Commit): Commit {
+  return { ...commit, id: `${commit.id}~` };
+}
+
 export function daysBetween(older: Commit, newer: Commit): number {
   return (newer.time - older.time) / DAY;
 }

@@ -3,6 +3,7 @@ import {
   daysBefore,
   daysBetween,
   headOf,
+  parentOf,
   riseSince,
   type Commit,
   type Rise,
@@ -81,10 +82,12 @@ async function afterSlide(
     pins,
   );
   if (others.some((other) => riseOfList(other, rise) === 0)) return undefined;
+  // A pin may have been lowered shortly before, so that the longer view shows no rise.
+  const recent = await riseSince(dir, slide.slid === head ? head : parentOf(slide.slid), pins);
   // A window that has only grown takes along just the pins that were at its top.
   const hasGrown = list.members.some((member) => rise(member) === 0);
   return (pin) => {
-    const risen = rise(pin);
+    const risen = recent(pin) === slide.shift ? slide.shift : rise(pin);
     if (risen !== 0) return risen === slide.shift ? 0 : 'unknown';
     return hasGrown && pin.minor < newestOf(list) - slide.shift ? 0 : slide.shift;
   };

@@ -171,6 +171,16 @@ describe('a half-upgraded repository', () => {
     ]);
   });
 
+  test.each([
+    ['in the working tree', writeFiles],
+    ['in a commit', commitFiles],
+  ])('does not move a pin twice that was lowered and then moved %s', async (_, save) => {
+    const dir = repository({ ...START, 'a.env': 'KUBECTL_VERSION=1.33\n' });
+    commitFiles(dir, { 'a.env': START['a.env'] });
+    save(dir, { 'ci.yml': SLID, 'a.env': 'KUBECTL_VERSION=1.33\n' });
+    expect((await plan(dir, '1.34')).moves).toMatchObject([{ path: 'b.env' }]);
+  });
+
   test('without history, moves what is behind the window and reports what is in it', async () => {
     const dir = folder({ ...START, 'e2e.yml': SLID, 'b.env': 'K8S_VERSION=1.31\n' });
     const { files, unsure } = await upgrade(dir, '1.34');
