@@ -81,7 +81,9 @@ const PINS = [
   ['e2e_suite_test.go', 'const defaultKubernetesVersion = "<1.29|1.31>"'],
   ['scaffold.go', 'const makefile = `\nENVTEST_K8S_VERSION = <1.29.1|1.31.0>\n`'],
   ['Vagrantfile', "def token\n  # generated with openssl\nend\nK8S_VERSION = '<1.29|1.31>'"],
-  ['badge.md', '![](https://img.shields.io/badge/kubernetes-<v1.29|v1.31>-blue)'],
+  ['wildcard.md', '```\nnode-a   Ready   <v1.29.x|v1.31.x>\n```'],
+  ['action.md', '- `version`: The kubectl version (default: `<v1.29|v1.31>`)'],
+  ['badge.md', '![<1.29|1.31> ready](https://img.shields.io/badge/kubernetes-<v1.29|v1.31>-blue)'],
   ['output.md', `\`\`\`\nClient Version: <v1.29.3|v${PATCH}>\nKustomize Version: v1.29.1\n\`\`\``],
   [
     'object.md',

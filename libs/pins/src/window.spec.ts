@@ -60,6 +60,18 @@ test.each([
     'matrix:\n  k8s: ["1.34"]\n  include:\n    - k8s: "1.32"\n    - k8s: "1.33"',
   ],
   [
+    'a matrix whose entries are named for their versions',
+    'pipeline.yml',
+    'matrix:\n  k8s_1_32:\n    K8S_VERSION: "1.32"\n  k8s_1_33:\n    K8S_VERSION: "1.33"',
+    'matrix:\n  k8s_1_33:\n    K8S_VERSION: "1.33"\n  k8s_1_34:\n    K8S_VERSION: "1.34"',
+  ],
+  [
+    'a range that is called tested afterwards',
+    'README.md',
+    'Kubernetes 1.31 - 1.33: the releases that we test.',
+    'Kubernetes 1.32 - 1.34: the releases that we test.',
+  ],
+  [
     'names that say their places',
     'a.env',
     'KUBE_PREVIOUS=1.31\nKUBE_CURRENT=1.32\nKUBE_NEXT=1.33',

@@ -25,13 +25,13 @@ function repeats(echo: Pin, pin: Pin): boolean {
   return isLabel(echo) && (Math.abs(distance) <= REACH || isExact);
 }
 
-/** Sample output or a sentence in another file, on the very patch that a pin has. */
+/** Sample output or a sentence in another file, on a pin's very patch or on `.x`. */
 function exactOriginal(echo: Pin, pins: Pin[]): Pin | undefined {
   const { token, role, before } = echo;
   const isShown =
-    (role === 'prose' && !isInUrl(echo)) ||
+    (role === 'prose' && hasPatch(token) && !isInUrl(echo)) ||
     (token.prefix !== '' && (role === 'output' || KUBECTL_OUTPUT.test(before)));
-  if (!isShown || !hasPatch(token)) return undefined;
+  if (!isShown || token.patch === undefined) return undefined;
   return pins.find((pin) => pin.kind !== 'docs' && isSameVersion(token, pin.token));
 }
 

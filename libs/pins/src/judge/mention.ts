@@ -11,6 +11,7 @@ import { judgeValue } from './values';
 import { verdict, type Clue, type Verdict } from './verdict';
 
 const OLD_API = /^\S*#\S*(?:alpha|beta)\d/;
+const BADGE_TEXT = /^[^[\]]*\]\([^()]*shields\.io\/badge\/[^()]*(?:kubernetes|k8s)/i;
 const PRERELEASE = /^-(?:alpha|beta|rc|dev|snapshot)/i;
 
 function judgeDocLink({ before, after, path }: Mention, { subject, reason }: Clue): Verdict {
@@ -24,6 +25,7 @@ function judgeDocLink({ before, after, path }: Mention, { subject, reason }: Clu
 function judgeProse(mention: Mention): Verdict | undefined {
   const shape = shapeOf(SHAPES, mention, mention.token.suffix);
   if (shape) return { subject: shape.subject, reason: shape.reason, standing: 'if-current' };
+  if (BADGE_TEXT.test(mention.after)) return verdict('if-same', 'the text of a badge');
   return isInUrl(mention)
     ? verdict('if-same', 'a link that carries the version next to it')
     : judgeSentence(mention);

@@ -1,7 +1,16 @@
 import type { Mention } from '../mentions';
 import { isAboutUpgrades, isPage } from '../paths';
+import { findTokens } from '../spelling';
 import type { Verdict } from './verdict';
-import { CURRENT, HISTORY, OTHER_VERSIONS, PRODUCT, sentenceAround, settingIn } from './wording';
+import {
+  CURRENT,
+  defaultIn,
+  HISTORY,
+  OTHER_VERSIONS,
+  PRODUCT,
+  sentenceAround,
+  settingIn,
+} from './wording';
 
 /** After the version, only a passive says that it is in use. "Kubernetes 1.29 supports" does not. */
 const PASSIVE = /^(?:[\s\d.,&/–vx-]|and|or|to|through|clusters?)*(?:\b(?:is|are|by|as)\b|\()/;
@@ -40,17 +49,18 @@ export function judgeSentence(mention: Mention): Verdict | undefined {
   const lead = isBareItem ? introduction(mention) : opening;
   const sentence = `${lead} ${closing}`;
   const isImplied = KUBERNETES.test(sentence) && (isBareItem || LEADS_TO_VERSION.test(opening));
-  const assigned = settingIn(INLINE_CODE, mention);
+  const assigned = settingIn(INLINE_CODE, mention) ?? defaultIn(mention, opening);
   if (!PRODUCT.test(opening) && !isImplied && !assigned) return undefined;
   const clause = sentence.replace(/.*, but /, '');
   if (HISTORY.test(clause) || mention.token.separator !== '.') return undefined;
   if (assigned) return assigned;
   if (isAboutRelease(mention) || isAboutUpgrades(mention.path)) return undefined;
 
+  const isSeveral = findTokens(mention.before + mention.after).some(({ major }) => major === 1);
   const subject = /kubectl\W*$/i.test(opening) ? 'kubectl' : 'kubernetes';
   if (FEATURE.test(closing) && mention.before.includes('[')) return undefined;
   if (
-    CURRENT.test(PASSIVE.test(closing) ? sentence : lead) ||
+    CURRENT.test(isSeveral || PASSIVE.test(closing) ? sentence : lead) ||
     isRequirement(mention, opening, closing)
   ) {
     return { subject, standing: 'if-current', reason: 'a sentence on the version in use' };

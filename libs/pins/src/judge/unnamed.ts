@@ -40,7 +40,11 @@ export function judgeUnnamed(mention: Mention): Verdict | undefined {
     return verdict('if-current', 'a name that carries the version');
   }
   if (isUsedAsAnotherVersion(mention) && !isKey(mention)) return undefined;
-  if (isKey(mention) || isGeneric(name) || /^versions?|by_?version$/i.test(name)) {
+  if (
+    isKey(mention) ||
+    isGeneric(name) ||
+    /^versions?|by_?version$|\.(?:must)?parse\w*$/i.test(name)
+  ) {
     return verdict('if-window', 'it repeats the versions of other pins');
   }
   if (saysVersion(name) || isCode(path)) return undefined;

@@ -52,7 +52,9 @@ function standingOf(mention: Mention, clue: Clue, isShape: boolean): Verdict['st
 /** As in `IMAGE_1_29=…:v1.29.3`, where a new value would belie the name. */
 function isNamedForVersion({ names, before, token }: Mention): boolean {
   const version = new RegExp(String.raw`[a-z_]1_?${token.minor}(?!\d)`, 'i');
-  return [before, ...names].some((text) => version.test(text.replace(/[0-9a-f]{12,}/g, '')));
+  // The name of an entry of a matrix is a label, which moves with it.
+  const identifiers = names.includes('matrix') ? [before] : [before, ...names];
+  return identifiers.some((text) => version.test(text.replace(/[0-9a-f]{12,}/g, '')));
 }
 
 /** A name such as `ubuntu-kube-v1.29.3` that no setting holds: one in a stock of machine images. */
@@ -99,6 +101,9 @@ export function judgeValue(mention: Mention): Verdict | undefined {
   if (names.includes('validation')) return verdict('unsure', 'a rule that a version has to pass');
   if (SELECTS_FROM_MATRIX.test(before)) {
     return verdict('if-same', 'a condition that selects an item of the matrix');
+  }
+  if (names.includes('matrix') && carriesVersion(mention) && /^:\s*$/.test(mention.after)) {
+    return verdict('if-same', 'the name of an entry of the matrix');
   }
   const shape = shapeOf(SHAPES, mention, token.suffix);
   const clue = shape ?? (isStockImage(mention) ? undefined : clueOf(mention));

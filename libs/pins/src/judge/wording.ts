@@ -1,4 +1,5 @@
 import type { Mention } from '../mentions';
+import { findTokens } from '../spelling';
 import { saysLimit, saysVersion, subjectOfName } from './names';
 import type { Verdict } from './verdict';
 
@@ -26,6 +27,8 @@ export const CURRENT = anyOf(
 /** Ends the words before a version of Kubernetes. */
 export const PRODUCT =
   /\b(?:kubernetes|k8s|kubectl|eks|gke|aks)(?:[\s:(,-]+(?:clusters?|versions?|releases?|minor|server|api|is|are|of|from|between|to|through|and|or|\(s\)))*[\s:(,/–-]*$/i;
+const DEFAULT = /\bdefaults?(?: to| is|:)? *$/i;
+const ABOUT_VERSION = /(kubernetes|k8s|kubectl|eks|gke|aks)(?:[ _-](?:api|cluster))?[ _-]version/i;
 
 /** The lines above that a wrapped sentence started on. */
 function wrappedOver({ lines, line, role }: Mention): string {
@@ -51,4 +54,11 @@ export function settingIn(lead: RegExp, { before }: Mention): Verdict | undefine
   const name = lead.exec(before)?.[1] ?? '';
   const subject = saysVersion(name) && !saysLimit(name) ? subjectOfName(name) : undefined;
   return subject && { subject, standing: 'if-current', reason: `named ${name}` };
+}
+
+/** As in "The kubectl version (default: v1.29.3)", with no other version on the line. */
+export function defaultIn({ before, after }: Mention, opening: string): Verdict | undefined {
+  const subject = subjectOfName(ABOUT_VERSION.exec(before)?.[1] ?? '');
+  if (!subject || !DEFAULT.test(opening) || findTokens(before + after).length > 0) return undefined;
+  return { subject, standing: 'if-current', reason: 'the default, as it is described' };
 }
