@@ -130,3 +130,9 @@ test('a link out of the repository is neither read nor written', async () => {
   expect((await applyMoves(dir, moves)).left).toHaveLength(1);
   expect(read(outside, 'a.env')).toBe('K8S_VERSION=1.29\n');
 });
+
+test('a file whose lines end in CR alone is left, with a note', async () => {
+  const { moves, unsure } = await plan(folder({ 'a.env': '# Pins\rK8S_VERSION=1.29' }), '1.31');
+  expect(moves).toEqual([]);
+  expect(unsure).toMatchObject([{ path: 'a.env', reason: expect.stringContaining('CR alone') }]);
+});

@@ -100,7 +100,10 @@ async function read(document: Document, tokens: Token[]): Promise<Found> {
 
 /** Has the file's reader describe each token. A file that defeats it gets a note. */
 export async function readMentions(document: Document, tokens: Token[]): Promise<Found> {
-  const { path } = document;
+  const { path, lines } = document;
+  if (lines.all.length === 1 && /\r./.test(lines.text)) {
+    return unread(path, 1, 'not read: its lines end in CR alone; save it with LF or CRLF');
+  }
   if (tokens.length > MAX_TOKENS) {
     return unread(
       path,
