@@ -3,7 +3,7 @@ import { groupBy } from './groups';
 import type { Judgement } from './judge';
 import type { Companion } from './judge/tools';
 import { placeOf } from './judge/user';
-import { newestOf } from './lists';
+import { newestOf, sequelOf } from './lists';
 import { isGoMod } from './paths';
 import { compareVersions, plainVersion } from './spelling';
 import { declaredLists, isUpgradeFrom, publishedTwins, windowOf } from './window';
@@ -89,6 +89,7 @@ function pinDrift(judgement: Judgement, settings: PinSettings): Drift[] {
       return [{ path, line, version: `1.${minor}`, expected: `1.${oldest}`, reason }];
     });
   const lists = declaredLists(judgement).flatMap((list) => {
+    if (sequelOf(list, judgement.lists)) return [];
     const last = list.members.find(({ minor }) => minor === newestOf(list));
     if (!last || last.minor >= newest - Number(isUpgradeFrom(last)) || placeOf(last, settings))
       return [];

@@ -140,3 +140,11 @@ export function spanOf(list: List): number[] {
     ? Array.from({ length: newestOf(list) - oldest + 1 }, (_, step) => oldest + step)
     : minors;
 }
+
+/** The list that carries this one on, as where older versions have a job of their own. */
+export function sequelOf(list: List, lists: List[]): List | undefined {
+  return lists.find(
+    (other) =>
+      other.members[0]?.path === list.members[0]?.path && spanOf(other)[0] === newestOf(list) + 1,
+  );
+}

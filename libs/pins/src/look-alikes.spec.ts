@@ -43,6 +43,7 @@ const LOOK_ALIKES = [
   ['cni.tf', 'url = "${var.base}/images/k8s-v1.29/daemonset.yaml"'],
   ['data/1_29/README.md', '```\nServer Version: v1.29.3\n```'],
   ['upgrading.md', 'Pick a release that works with Kubernetes 1.29.'],
+  ['README.md', 'Its version is changed back for the sake of K8s 1.29, 1.27 and 1.25.'],
   ['credits.txt', 'k8s.io/api/apps/v1@v0.29.3'],
   ['test/unittest/inputs.go', 'var eksVersion = "1.29"'],
   ['notes/release_0.3.0.md.tmpl', 'We test against Kubernetes 1.29.'],

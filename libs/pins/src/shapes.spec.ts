@@ -81,6 +81,7 @@ const PINS = [
   ['e2e_suite_test.go', 'const defaultKubernetesVersion = "<1.29|1.31>"'],
   ['scaffold.go', 'const makefile = `\nENVTEST_K8S_VERSION = <1.29.1|1.31.0>\n`'],
   ['Vagrantfile', "def token\n  # generated with openssl\nend\nK8S_VERSION = '<1.29|1.31>'"],
+  ['stale.md', '```\nkind create cluster --image kindest/node:<v1.24|v1.31>\n```'],
   ['wildcard.md', '```\nnode-a   Ready   <v1.29.x|v1.31.x>\n```'],
   ['action.md', '- `version`: The kubectl version (default: `<v1.29|v1.31>`)'],
   ['badge.md', '![<1.29|1.31> ready](https://img.shields.io/badge/kubernetes-<v1.29|v1.31>-blue)'],

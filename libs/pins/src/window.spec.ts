@@ -72,6 +72,12 @@ test.each([
     'Kubernetes 1.32 - 1.34: the releases that we test.',
   ],
   [
+    'a list that another carries on',
+    'ci.yml',
+    'a:\n  k8s: ["1.30", "1.31"]\nb:\n  k8s: ["1.32", "1.33"]',
+    'a:\n  k8s: ["1.31", "1.32"]\nb:\n  k8s: ["1.33", "1.34"]',
+  ],
+  [
     'names that say their places',
     'a.env',
     'KUBE_PREVIOUS=1.31\nKUBE_CURRENT=1.32\nKUBE_NEXT=1.33',

@@ -14,6 +14,7 @@ import {
 
 /** After the version, only a passive says that it is in use. "Kubernetes 1.29 supports" does not. */
 const PASSIVE = /^(?:[\s\d.,&/–vx-]|and|or|to|through|clusters?)*(?:\b(?:is|are|by|as)\b|\()/;
+const STATES_VERSION = /\bversion is[\s:]*$/i;
 const ABOUT_RELEASE = /\b(?:release|version) v?\d+\.\d+\S* (?:supports|is|requires|works)\b/i;
 const RELEASE_HEADING = /\bv\d+\.\d|\d\.\d+\.\d|\bto v?\d+\.\d/;
 const KUBERNETES = /kubernetes|k8s/i;
@@ -60,6 +61,7 @@ export function judgeSentence(mention: Mention): Verdict | undefined {
   const subject = /kubectl\W*$/i.test(opening) ? 'kubectl' : 'kubernetes';
   if (FEATURE.test(closing) && mention.before.includes('[')) return undefined;
   if (
+    STATES_VERSION.test(lead) ||
     CURRENT.test(isSeveral || PASSIVE.test(closing) ? sentence : lead) ||
     isRequirement(mention, opening, closing)
   ) {

@@ -42,6 +42,7 @@ function standingOf(mention: Mention, clue: Clue, isShape: boolean): Verdict['st
   const { path, names, after } = mention;
   const [name = ''] = names;
   if (clue.isWeak || isDoubtful(mention, clue)) return 'if-current';
+  if (clue.subject === 'kind-image' && isShape) return 'pin';
   if (isPage(path)) return isShape || subjectOfName(name) ? 'if-recent' : 'if-current';
   if (isShape && clue.subject === 'kubernetes' && VARIANT.test(after)) return 'if-recent';
   if (isShape || isHcl(path) || isDockerfile(path)) return 'pin';
@@ -102,7 +103,7 @@ export function judgeValue(mention: Mention): Verdict | undefined {
   if (SELECTS_FROM_MATRIX.test(before)) {
     return verdict('if-same', 'a condition that selects an item of the matrix');
   }
-  if (names.includes('matrix') && carriesVersion(mention) && /^:\s*$/.test(mention.after)) {
+  if (names.includes('matrix') && carriesVersion(mention) && /^\w*:\s*$/.test(mention.after)) {
     return verdict('if-same', 'the name of an entry of the matrix');
   }
   const shape = shapeOf(SHAPES, mention, token.suffix);

@@ -22,7 +22,7 @@ export const HISTORY = anyOf(
 /** Words of what is in use now. */
 export const CURRENT = anyOf(
   'support(?:s|ed)?|test(?:s|ed|ing)?|requires?|validated|verified|compatible|works',
-  'current(?:ly)?|defaults?|uses|using|runs|running|built|targets?|creates?|provisions?|version is',
+  'current(?:ly)?|defaults?|uses|using|runs|running|built|targets?|creates?|provisions?',
 );
 /** Ends the words before a version of Kubernetes. */
 export const PRODUCT =

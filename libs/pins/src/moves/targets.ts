@@ -12,7 +12,7 @@ import type { Judgement } from '../judge';
 import { holderOf, saysNewest, saysOldest } from '../judge/names';
 import { placeOf } from '../judge/user';
 import type { Pin } from '../judge/verdict';
-import { newestOf, spanOf, type List } from '../lists';
+import { newestOf, sequelOf, spanOf, type List } from '../lists';
 import { isGoMod } from '../paths';
 import type { Progress } from '../progress';
 import { isUpgradeFrom, publishedTwins, startsAtFloor } from '../window';
@@ -128,7 +128,7 @@ export function chooseTargets({ pins, lists }: Judgement, aim: Aim): Targets {
     const newest = newestOf(list);
     const end = aim.to - Number(list.members.every(isUpgradeFrom));
     const ends = list.members.map((member) => capped(member, placedByUser(member, aim) ?? end));
-    const shift = Math.max(0, Math.min(...ends) - newest);
+    const shift = Math.max(0, Math.min(...ends) - newestOf(sequelOf(list, lists) ?? list));
     const stays = onlyGrows(list, lists, aim.to) || startsAtFloor(spanOf(list));
     for (const member of list.members)
       minors.set(member, member.minor + (stays && member.minor < newest ? 0 : shift));
