@@ -1,7 +1,8 @@
 // Brings the bundled catalog up to date by the code of `refit catalog update`.
 // Usage: npx tsx tools/catalog/rebuild.ts [OUTPUT]
 import { fileURLToPath } from 'node:url';
-import { askSources, bundledCatalog } from '@refit/catalog';
+import { bundledCatalog } from '@refit/catalog';
+import { askSources } from '@refit/catalog/policy';
 import { writeWhole } from '@refit/files';
 import { messageOf } from '@refit/model';
 import { format, resolveConfig } from 'prettier';

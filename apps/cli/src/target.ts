@@ -1,7 +1,5 @@
-import { relative } from 'node:path';
-import { chooseTarget, loadCatalog, refreshCatalog, releaseOf } from '@refit/catalog';
-import { loadConfig } from '@refit/config';
-import { InputError, parseMinor, printable, RefitError } from '@refit/model';
+import { loadCatalog, releaseOf } from '@refit/catalog';
+import { InputError, parseMinor } from '@refit/model';
 import type { Minor, Verdict } from '@refit/model';
 import { Option, type Command } from 'commander';
 
@@ -10,7 +8,7 @@ export interface TargetFlags {
   providers?: string[];
 }
 
-interface ResolvedTarget {
+export interface ResolvedTarget {
   to: Minor;
   ceilings?: Verdict['ceilings'];
   /** The providers files, from the repository's root: their versions are not pins. */
@@ -40,21 +38,11 @@ export async function knownMinor(version: string): Promise<Minor> {
   return minor;
 }
 
-async function askPolicy(dir: string, providerFiles?: string[]): Promise<ResolvedTarget> {
-  const { policy: settings } = await loadConfig(dir);
-  const { catalog, warnings } = await refreshCatalog();
-  const policy = await chooseTarget({ catalog, settings, dir, providerFiles });
-  policy.notes.unshift(...warnings);
-  for (const line of policy.notes) console.error(printable(line));
-  if (!policy.target) throw new RefitError(policy.sentence, 'Name the version, as in --to 1.31.');
-  releaseOf(catalog, policy.target);
-  const ignore = providerFiles?.map((file) => relative(dir, file));
-  return { to: policy.target, ceilings: policy.ceilings, ignore, policy };
-}
-
 /** The minor that `--to` names. `auto` may update the catalog, so load that afterwards. */
 export async function resolveTarget(dir: string, flags: TargetFlags): Promise<ResolvedTarget> {
-  if (flags.to.toLowerCase() === 'auto') return askPolicy(dir, flags.providers);
+  if (flags.to.toLowerCase() === 'auto') {
+    return (await import('./auto-target')).askPolicy(dir, flags.providers);
+  }
   if (flags.providers) {
     throw new InputError('--providers goes with --to auto.', 'Leave it out, or use --to auto.');
   }

@@ -1,4 +1,4 @@
-import { chooseTarget, refreshCatalog } from '@refit/catalog';
+import { chooseTarget, refreshCatalog } from '@refit/catalog/policy';
 import { loadConfig } from '@refit/config';
 import type { Forge } from '@refit/forge';
 import { compareMinors, type Activities, type Target, type Verdict } from '@refit/model';

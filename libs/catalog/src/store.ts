@@ -3,10 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { refitHome, writeWhole } from '@refit/files';
 import { InputError } from '@refit/model';
-import { absorb } from './absorb';
 import bundled from './bundled.json' with { type: 'json' };
 import type { Catalog } from './catalog';
-import { findingsSchema } from './findings';
 
 export const bundledCatalog = bundled as Catalog;
 
@@ -25,6 +23,10 @@ export function storedCatalogPath(): string {
 export async function loadCatalog(): Promise<Catalog> {
   const path = storedCatalogPath();
   if (!existsSync(path)) return bundledCatalog;
+  const [{ absorb }, { findingsSchema }] = await Promise.all([
+    import('./absorb'),
+    import('./findings'),
+  ]);
   const text = new TextDecoder().decode(await readFile(path));
   try {
     const stored = JSON.parse(text) as { format: number };

@@ -4,7 +4,8 @@ import { DEFAULT_POLICY, InputError, messageOf, NO_PIN_SETTINGS } from '@refit/m
 import { folder, read, ROOT } from '@refit/testbed';
 import { Ajv } from 'ajv';
 import { parse } from 'yaml';
-import { jsonSchema, loadConfig, parseConfig } from '.';
+import { loadConfig } from '.';
+import { jsonSchema, parseConfig } from './schema-entry';
 
 const CHECKLIST = `gate: { approvals: 1 }
 steps:

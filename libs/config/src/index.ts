@@ -1,7 +1,7 @@
 export * from './built-in';
 export { readDocument } from './document';
 export * from './load';
-export { parseConfig, type Config } from './parse';
+export type { Config } from './parse';
 export { pathMatcher } from './paths';
-export { jsonSchema, type StepConfig } from './schema';
+export type { StepConfig } from './schema';
 export { suggest } from './problem';

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundledCatalog as catalog } from '@refit/catalog';
-import { parseConfig } from '@refit/config';
+import { parseConfig } from '@refit/config/schema';
 import { commitFiles, folder, read, refit, repository } from '@refit/testbed';
 import { PROJECT, uncommented } from './fixtures/project';
 import { proposeConfig } from './init';

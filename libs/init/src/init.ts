@@ -1,7 +1,8 @@
 import { lstat, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Catalog } from '@refit/catalog';
-import { findConfig, parseConfig } from '@refit/config';
+import { findConfig } from '@refit/config';
+import { parseConfig } from '@refit/config/schema';
 import { writeWhole } from '@refit/files';
 import { InputError, RefitError } from '@refit/model';
 import { parseChecklist, type Item } from './checklist/items';

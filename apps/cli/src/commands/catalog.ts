@@ -1,4 +1,5 @@
-import { minorsOf, releaseOf, updateCatalog, type Update } from '@refit/catalog';
+import { minorsOf, releaseOf } from '@refit/catalog';
+import { updateCatalog, type Update } from '@refit/catalog/policy';
 import { InvalidArgumentError, type Command } from 'commander';
 import { jsonOption, paint, report, type JsonFlag } from '../output';
 import { table } from '../table';

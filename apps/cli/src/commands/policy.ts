@@ -1,4 +1,5 @@
-import { chooseTarget, describeDropOff, loadCatalog } from '@refit/catalog';
+import { loadCatalog } from '@refit/catalog';
+import { chooseTarget, describeDropOff } from '@refit/catalog/policy';
 import { loadConfig } from '@refit/config';
 import {
   parseMinor,

@@ -1,5 +1,5 @@
 import { bundledCatalog } from '@refit/catalog';
-import { parseConfig } from '@refit/config';
+import { parseConfig } from '@refit/config/schema';
 import { folder } from '@refit/testbed';
 import fc from 'fast-check';
 import { render } from '../draft';
