@@ -1,4 +1,5 @@
-const VENDORED = /(?:^|\/)(?:_?vendor|node_modules|third[_-]?party|Godeps|\.terraform|\.yarn|site-packages)\//i;
+const VENDORED =
+  /(?:^|\/)(?:_?vendor|node_modules|third[_-]?party|Godeps|\.terraform|\.yarn|site-packages)\//i;
 const DIRECTIVE = /refit:\s*(ignore|pin)\b/i;
 const WHOLE_LINE_COMMENT = /^\s*(?:#|\/\/|<!--|\/\*|\{\{-? *\/\*|;|--|\.\. )/;
 

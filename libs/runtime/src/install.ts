@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isOffline } from '@refit/catalog';
 import { refitHome } from '@refit/files';
 import { messageOf, RefitError } from '@refit/model';
 import { execa } from 'execa';
@@ -43,7 +44,6 @@ export async function temporalProgram(): Promise<string> {
   const file = join(root, `temporal-${VERSION}`);
   if (existsSync(file)) return file;
 
-  const { isOffline } = await import('@refit/catalog');
   if (isOffline()) {
     throw new RefitError(
       'Temporal is not installed, and REFIT_OFFLINE is set.',
