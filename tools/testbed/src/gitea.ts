@@ -39,6 +39,9 @@ INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2_v1
 [queue]
 TYPE = channel
+; A channel is quicker, but can mark an item as queued for good: a pull request then never merges.
+[queue.pr_patch_checker]
+TYPE = level
 [indexer]
 ISSUE_INDEXER_TYPE = db
 [actions]
