@@ -56,9 +56,9 @@ export async function startServer(
     if (child.exitCode !== null) throw new Error('It ended');
   } catch (cause) {
     await stop();
-    throw new Error(`${file} did not start:\n${readFileSync(logFile, 'utf8').slice(-3000)}`, {
-      cause,
-    });
+    // A Go panic gives its reason first, and most other failures give theirs last.
+    const ends = readFileSync(logFile, 'utf8').replace(/^(.{2000}).+(.{2000})$/s, '$1\n…\n$2');
+    throw new Error(`${file} did not start:\n${ends}`, { cause });
   }
   return { pid: child.pid as number, stop };
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { SEARCH_ATTRIBUTES } from '@refit/model';
+import pRetry from 'p-retry';
 import { folder } from './folders';
 import { program } from './programs';
 import { freePort, startServer, type Server } from './servers';
@@ -12,8 +13,10 @@ export interface TestTemporal {
   stop(): Promise<void>;
 }
 
-/** A real Temporal server with its UI, on loopback, as a platform team's cluster would stand. */
-export async function startTemporal(settings: string[] = []): Promise<TestTemporal> {
+/** Another program can take a free port first, and on a busy machine the set-up can time out. */
+const STARTS = { retries: 2 };
+
+async function startAfresh(settings: string[]): Promise<TestTemporal> {
   const [port, uiPort] = [await freePort(), await freePort()];
   const ui = `http://127.0.0.1:${uiPort}`;
   const args = [
@@ -49,8 +52,13 @@ export async function startTemporal(settings: string[] = []): Promise<TestTempor
     ui,
     async crash() {
       await server.stop();
-      server = await start();
+      server = await pRetry(start, STARTS);
     },
     stop: () => server.stop(),
   };
+}
+
+/** A real Temporal server with its UI, on loopback, as a platform team's cluster would stand. */
+export function startTemporal(settings: string[] = []): Promise<TestTemporal> {
+  return pRetry(() => startAfresh(settings), STARTS);
 }
