@@ -3,7 +3,7 @@ import { edited, minorNumber, type Move, type Span, type Unsure } from '@refit/m
 import { offsetsOf, type Anchor } from './anchors';
 import { confirmHcl } from './confirm-hcl';
 import { groupBy } from './groups';
-import { directiveAt } from './judge/user';
+import { directiveAt } from './judge/directives';
 import { Lines } from './lines';
 import { isHcl } from './paths';
 import { isInside, load, normalize } from './sources';

@@ -20,6 +20,8 @@ export interface FoundPin extends Place {
 export interface Scan {
   pins: FoundPin[];
   unsure: Unsure[];
+  /** The part of `unsure` that could not be read. */
+  unread: Unsure[];
   drift: Drift[];
   /** The minors that the project supports, oldest first. One where no window is declared. */
   window: Minor[];
@@ -38,6 +40,7 @@ export async function scanRepository(dir: string, options: ScanOptions): Promise
   return {
     pins: judgement.pins.map(describe),
     unsure: onePerLine(judgement.unsure),
+    unread: onePerLine(judgement.unread),
     drift: onePerLine(findDrift(judgement, options.settings)),
     window,
     present: window.at(-1),

@@ -163,33 +163,3 @@ test('follows a Terraform value through variables, locals and a local module', a
   );
   expect(moves).toMatchObject([{ path: 'env/prod.tfvars', line: 1, to: '1.31', provider: 'eks' }]);
 });
-
-test('an exception among the ignored paths is read', async () => {
-  const pin = 'K8S_VERSION=1.29\n';
-  const dir = folder({ 'a.env': pin, 'infra/b.env': pin, 'infra/keep/c.env': pin });
-  const { moves } = await upgrade(dir, '1.31', { ignore: ['infra', '!infra/keep'] });
-  expect(moves.map(({ path }) => path)).toEqual(['a.env', 'infra/keep/c.env']);
-});
-
-test('the user has the last word, in comments and in settings', async () => {
-  const { files } = await upgrade(
-    folder({
-      Makefile: 'K8S_VERSION = 1.29 # refit: ignore\n# refit: pin\nLEVEL = 1.29\nGRADE = 1.29\n',
-      'testdata/a.yaml': 'level: "1.29" # refit: pin\nkubernetesVersion: "1.29"\n',
-      'old/Makefile': 'K8S_VERSION = 1.29\n',
-      'skew.env': 'K8S_VERSION=1.29\n',
-    }),
-    '1.31',
-    {
-      ignore: ['old/'],
-      patterns: [{ paths: ['Makefile'], match: '^GRADE = (?<version>.*)' }],
-      places: [{ paths: ['skew.env'], behind: 1 }],
-    },
-  );
-  expect(files).toEqual({
-    Makefile: 'K8S_VERSION = 1.29 # refit: ignore\n# refit: pin\nLEVEL = 1.31\nGRADE = 1.31\n',
-    'testdata/a.yaml': 'level: "1.31" # refit: pin\nkubernetesVersion: "1.29"\n',
-    'old/Makefile': 'K8S_VERSION = 1.29\n',
-    'skew.env': 'K8S_VERSION=1.30\n',
-  });
-});

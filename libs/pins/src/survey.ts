@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { Catalog } from '@refit/catalog';
 import { listFiles } from '@refit/files';
-import { minorNumber, type PinSettings } from '@refit/model';
+import { minorNumber, type PinSettings, type Unsure } from '@refit/model';
 import { groupBy } from './groups';
 import { judge, type Judgement } from './judge';
-import { userRules } from './judge/user';
+import { idleSettings, userRules } from './judge/user';
 import { isForeign, isGenerated, recordsAmong } from './left-alone';
 import { Lines } from './lines';
 import { BARE_DIGEST, candidatesIn, readMentions, type Found, type MinorRange } from './mentions';
@@ -16,6 +16,11 @@ export interface ScanOptions {
   settings: PinSettings;
   /** What `listFiles` gives for the folder, where the caller has it already. */
   files?: string[];
+}
+
+interface Survey extends Judgement {
+  /** The part of `unsure` that Refit could not read, where a pin may have been missed. */
+  unread: Unsure[];
 }
 
 const EMPTY = Buffer.alloc(0);
@@ -49,7 +54,7 @@ function documentsIn(dir: string, paths: string[]): (path: string, text: string)
 }
 
 /** Reads every file that can hold a pin, and judges what it finds. */
-export async function survey(dir: string, options: ScanOptions): Promise<Judgement> {
+export async function survey(dir: string, options: ScanOptions): Promise<Survey> {
   const { catalog, settings, files = await listFiles(dir) } = options;
   const user = userRules(settings);
   const paths = files.filter(
@@ -67,10 +72,11 @@ export async function survey(dir: string, options: ScanOptions): Promise<Judgeme
     if (isLeftAlone && !user.isWanted(path) && !isCommented) return NOTHING;
     if (problem) return { mentions: [], problems: [{ path, line: 1, reason: problem }] };
     const plain = normalize(bytes.toString());
-    const tokens = candidatesIn(path, plain, range, isCommented || settings.patterns.length > 0);
+    const tokens = candidatesIn(path, plain, range, isCommented || user.marksPins);
     if (tokens.length === 0 && !plain.includes(BARE_DIGEST)) return NOTHING;
     const read = await readMentions(open(path, plain), tokens);
-    return isLeftAlone ? { mentions: read.mentions.filter(user.judge), problems: [] } : read;
+    if (!isLeftAlone) return read;
+    return { mentions: read.mentions.filter((mention) => user.judge(mention)), problems: [] };
   }
 
   // Parsers load in the background while other files are read.
@@ -80,8 +86,6 @@ export async function survey(dir: string, options: ScanOptions): Promise<Judgeme
     catalog,
     user,
   );
-  return {
-    ...judgement,
-    unsure: [...judgement.unsure, ...found.flatMap(({ problems }) => problems)],
-  };
+  const unread = [...found.flatMap(({ problems }) => problems), ...idleSettings(settings, files)];
+  return { ...judgement, unsure: [...judgement.unsure, ...unread], unread };
 }

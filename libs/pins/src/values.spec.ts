@@ -23,6 +23,29 @@ test('kind moves too where it has no such image', async () => {
   );
 });
 
+test("kind moves too in aqua's list of tools", async () => {
+  const dir = folder({
+    'aqua.yaml': 'packages:\n  - name: kubernetes-sigs/kind@v0.22.0\n',
+    'kind.yaml': `image: kindest/node:${kindImage('1.29', 'v0.22.0')}\n`,
+  });
+  expect((await upgrade(dir, '1.31')).files).toEqual({
+    'aqua.yaml': 'packages:\n  - name: kubernetes-sigs/kind@v0.24.0\n',
+    'kind.yaml': `image: kindest/node:${kindImage('1.31', 'v0.24.0')}\n`,
+  });
+});
+
+test("a condition takes the patch of the matrix's item, and not of a nearer pin", async () => {
+  function workflow(item, kubectl) {
+    return `matrix:\n  k8s: [${item}]\nsteps:\n- run: echo kindest/node:\${{ matrix.k8s }}\n- run: curl dl.k8s.io/release/${kubectl}/bin/kubectl\n  if: matrix.k8s == '${item}'\n`;
+  }
+  const dir = folder({
+    'ci.yml': workflow('v1.29.2', 'v1.29.2'),
+    Makefile: 'KIND_VERSION = v0.25.0\n',
+  });
+  const [item] = kindImage('1.31', 'v0.25.0').split('@');
+  expect((await upgrade(dir, '1.31')).files['ci.yml']).toBe(workflow(item, `v${patchOf('1.31')}`));
+});
+
 test.each([
   [
     'a checksum',

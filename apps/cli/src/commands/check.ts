@@ -1,33 +1,50 @@
 import { relative, resolve, sep } from 'node:path';
 import { loadCatalog } from '@refit/catalog';
 import { loadConfig } from '@refit/config';
-import { plural, printable } from '@refit/model';
-import { scanRepository, type Drift } from '@refit/pins';
+import { plural, printable, type Unsure } from '@refit/model';
+import { scanRepository, type Scan } from '@refit/pins';
 import type { Command } from 'commander';
 import { jsonOption, paint, report, type JsonFlag } from '../output';
 
+interface Label {
+  level: 'error' | 'warning';
+  title: string;
+}
+
 /** A workflow command that GitHub Actions shows on the line. Its paths start at the workspace. */
-function annotation({ path, line, reason }: Drift, dir: string): string {
+function annotation({ path, line, reason }: Unsure, dir: string, { level, title }: Label): string {
   const file = relative(process.env.GITHUB_WORKSPACE ?? dir, resolve(dir, path)).replaceAll(
     sep,
     '/',
   );
   const property = printable(file).replace(/[%\n:,]/g, encodeURIComponent);
   const message = printable(reason).replace(/[%\n]/g, encodeURIComponent);
-  return `::error file=${property},line=${line},title=Version drift::${message}`;
+  return `::${level} file=${property},line=${line},title=${title}::${message}`;
 }
 
-function plainLine({ path, line, reason }: Drift): string {
+function plainLine({ path, line, reason }: Unsure): string {
   return `${printable(path)}:${line}: ${paint('yellow', reason)}`;
 }
 
-function describe(drift: Drift[], dir: string): string {
-  if (drift.length === 0) return 'No drift.';
-  const lines = drift.map((entry) =>
-    process.env.GITHUB_ACTIONS === 'true' ? annotation(entry, dir) : plainLine(entry),
+function linesOf(entries: Unsure[], dir: string, label: Label): string[] {
+  return entries.map((entry) =>
+    process.env.GITHUB_ACTIONS === 'true' ? annotation(entry, dir, label) : plainLine(entry),
   );
+}
+
+function summary({ drift, unread }: Scan): string {
+  if (drift.length === 0)
+    return unread.length > 0 ? 'No drift in what could be read.' : 'No drift.';
   const remedy = 'Update each, mark it "refit: ignore", or give it a place in refit.yaml.';
-  return [...lines, `Drift on ${plural(drift.length, 'line')}. ${remedy}`].join('\n');
+  return `Drift on ${plural(drift.length, 'line')}. ${remedy}`;
+}
+
+function describe(scan: Scan, dir: string): string {
+  return [
+    ...linesOf(scan.unread, dir, { level: 'warning', title: 'Not checked' }),
+    ...linesOf(scan.drift, dir, { level: 'error', title: 'Version drift' }),
+    summary(scan),
+  ].join('\n');
 }
 
 export function define(command: Command): void {
@@ -37,11 +54,9 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action(async (dir: string, flags: JsonFlag) => {
       const { pins: settings } = await loadConfig(dir);
-      const { window, drift } = await scanRepository(dir, {
-        catalog: await loadCatalog(),
-        settings,
-      });
-      report(flags, { window, drift }, () => describe(drift, dir));
+      const scan = await scanRepository(dir, { catalog: await loadCatalog(), settings });
+      const { window, drift, unread } = scan;
+      report(flags, { window, drift, unread }, () => describe(scan, dir));
       process.exitCode = drift.length > 0 ? 1 : 0;
     });
 }

@@ -63,3 +63,12 @@ test('check fails on drift, with an annotation for each line on GitHub', async (
   ]);
   expect(exitCode).toBe(1);
 });
+
+test('check names a file that it could not read, and passes', async () => {
+  const dir = folder({ ...ALIGNED, 'ci.yml': 'kubernetesVersion: "1.25"\nsteps: [\n' });
+  const { stdout, exitCode } = await refit(['check', dir], { env: { GITHUB_ACTIONS: 'true' } });
+  expect(stdout).toMatch(
+    /^::warning file=ci.yml,.*does not parse.*\nNo drift in what could be read.$/,
+  );
+  expect(exitCode).toBe(0);
+});

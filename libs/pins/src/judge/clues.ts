@@ -131,3 +131,8 @@ export function clueOf(mention: Mention): Clue | undefined {
   const isSharper = named.subject === 'kubernetes' && used && used.subject !== 'doc-link';
   return isSharper ? { ...named, subject: used.subject } : named;
 }
+
+/** As in `if: matrix.k8s == '1.29'`. */
+export function selectsFromMatrix({ before }: Mention): boolean {
+  return /matrix\.[\w.-]*(?:k8s|kube)[\w.-]* *[=!]= *['"]$/i.test(before);
+}

@@ -1,7 +1,7 @@
 import { groupBy } from '../groups';
 import { isPage } from '../paths';
 import { hasPatch, isSameVersion } from '../spelling';
-import { carriesVersion, isInUrl, isKey, isTestedFor } from './clues';
+import { carriesVersion, isInUrl, isKey, isTestedFor, selectsFromMatrix } from './clues';
 import type { Pin } from './verdict';
 
 /** A label or a key stands this close to the pin that it is for. */
@@ -43,6 +43,7 @@ export function findOriginals(echoes: Pin[], pins: Pin[]): Map<Pin, Pin> {
   for (const echo of echoes.filter(({ token }) => !token.suffix && !token.digest)) {
     const [nearest] = (byFile.get(echo.path) ?? [])
       .filter((pin) => isSameVersion(echo.token, pin.token))
+      .filter((pin) => pin.names.includes('matrix') || !selectsFromMatrix(echo))
       .sort((a, b) => Math.abs(a.line - echo.line) - Math.abs(b.line - echo.line));
     const original = nearest && repeats(echo, nearest) ? nearest : exactOriginal(echo, clusters);
     if (original) originals.set(echo, original);

@@ -3,13 +3,14 @@ import type { Unsure } from '@refit/model';
 import { findLists, type List } from '../lists';
 import type { Mention } from '../mentions';
 import { isGoMod } from '../paths';
+import { directiveAt } from './directives';
 import { identityOf, isOffering, namesItsFile } from './identities';
 import { kindOf, providerOf } from './kinds';
 import { judgeMention } from './mention';
 import { judgeModule, minorOfModule } from './modules';
 import { settle, type Candidate } from './settle';
 import { toolOf, type Companion } from './tools';
-import { directiveAt, type UserRules } from './user';
+import type { UserRules } from './user';
 import type { Pin, Verdict } from './verdict';
 
 export interface Judgement {
@@ -22,7 +23,7 @@ export interface Judgement {
 function verdictOn(mention: Mention, catalog: Catalog, user: UserRules): Verdict | undefined {
   const isModule = isGoMod(mention.path) || mention.token.major !== 1;
   const own = isModule ? judgeModule(mention, catalog) : judgeMention(mention);
-  const marked = mention.token.major <= 1 ? user.judge(mention) : undefined;
+  const marked = mention.token.major <= 1 ? user.judge(mention, own) : undefined;
   if (marked) return { ...marked, subject: own?.subject ?? marked.subject };
   if (!own || isOffering(mention)) return undefined;
   const identity = own.standing === 'if-same' ? undefined : identityOf(mention);

@@ -11,7 +11,7 @@ export interface Companion extends Mention {
 }
 
 const KIND_DOWNLOAD =
-  /(?:kind\.sigs\.k8s\.io\/dl\/|kubernetes-sigs\/kind\/releases\/download\/|sigs\.k8s\.io\/kind(?:\/cmd\/kind)?[@ ])$/;
+  /(?:kind\.sigs\.k8s\.io\/dl\/|kubernetes-sigs\/kind(?:\/releases\/download\/|@)|sigs\.k8s\.io\/kind(?:\/cmd\/kind)?[@ ])$/;
 const KIND_NAME =
   /^(?:default )?kind(?: (?:cli|bin|binary))?(?: (?:vers?|version|release|tag))?$|\b(?:kind action|setup kind)\b/;
 const IMAGE_TOOLS = ['helm', 'kustomize', 'helmfile'] as const;

@@ -1,7 +1,7 @@
 import { pathMatcher } from '@refit/config';
-import { directiveOf, type PinSettings } from '@refit/model';
-import type { Lines } from '../lines';
+import type { PinSettings, Unsure } from '@refit/model';
 import type { Mention } from '../mentions';
+import { directiveAt } from './directives';
 import type { Verdict } from './verdict';
 
 /** An empty list of globs means every path. */
@@ -9,27 +9,40 @@ function matcherOf(globs: string[]): (path: string) => boolean {
   return pathMatcher(globs.length > 0 ? globs : ['**']);
 }
 
-/** What a `refit:` comment says of a line. */
-export function directiveAt(lines: Lines, line: number): string | undefined {
-  return directiveOf(lines.at(line), lines.at(line - 1));
+function isNamed(globs: string[]): boolean {
+  return !globs.every((glob) => /^[*/]+$/.test(glob));
+}
+
+/** A place for a whole file settles only what was in doubt. One for a line also finds its pin. */
+function isPlaced(mention: Mention, settings: PinSettings, own?: Verdict): boolean {
+  const isSetting = mention.role === 'value' || mention.role === 'dependency';
+  const place = isSetting && mention.token.major === 1 ? placeOf(mention, settings) : undefined;
+  if (!place || own?.standing === 'pin') return false;
+  return !!place.match || own?.standing === 'if-current' || own?.standing === 'if-recent';
 }
 
 export interface UserRules {
   isIgnored(path: string): boolean;
-  /** Whether a pattern names this path, which is then read even if it looks generated. */
+  /** Whether the settings mark a pin in this path, which is then read even if it looks generated. */
   isWanted(path: string): boolean;
-  judge(mention: Mention): Verdict | undefined;
+  /** Whether the settings may mark what looks like another product's version. */
+  marksPins: boolean;
+  /** `own` is what Refit would say by itself. */
+  judge(mention: Mention, own?: Verdict): Verdict | undefined;
 }
 
 export function userRules(settings: PinSettings): UserRules {
   const patterns = settings.patterns.map(({ paths, match, kind }) => ({
-    isNamed: paths.length > 0 && !paths.every((glob) => /^[*/]+$/.test(glob)),
     covers: matcherOf(paths),
     expression: new RegExp(match, 'dgm'),
     kind,
   }));
 
-  function judge({ path, lines, line, token }: Mention): Verdict | undefined {
+  const marks = [...settings.patterns, ...settings.places.filter(({ match }) => match)];
+  const wanted = marks.filter(({ paths }) => isNamed(paths)).map(({ paths }) => matcherOf(paths));
+
+  function judge(mention: Mention, own?: Verdict): Verdict | undefined {
+    const { path, lines, line, token } = mention;
     const pin = {
       subject: token.major === 0 ? 'module' : 'kubernetes',
       standing: 'pin',
@@ -44,12 +57,16 @@ export function userRules(settings: PinSettings): UserRules {
         }),
     );
     if (pattern) return { ...pin, kind: pattern.kind, reason: 'matches a pattern in refit.yaml' };
-    return directiveAt(lines, line) === 'pin' ? { ...pin, reason: 'marked refit: pin' } : undefined;
+    if (directiveAt(lines, line) === 'pin') return { ...pin, reason: 'marked refit: pin' };
+    return isPlaced(mention, settings, own)
+      ? { ...pin, reason: 'placed by refit.yaml' }
+      : undefined;
   }
 
   return {
     isIgnored: pathMatcher(settings.ignore),
-    isWanted: (path) => patterns.some(({ isNamed, covers }) => isNamed && covers(path)),
+    isWanted: (path) => wanted.some((covers) => covers(path)),
+    marksPins: marks.length > 0,
     judge,
   };
 }
@@ -62,4 +79,12 @@ export function placeOf(
   return settings.places.find(
     ({ paths, match = '' }) => matcherOf(paths)(path) && lines.at(line).includes(match),
   );
+}
+
+/** The patterns and places that apply to no file, as after a typing error or a rename. */
+export function idleSettings({ patterns, places }: PinSettings, files: string[]): Unsure[] {
+  const reason = 'refit.yaml looks for pins here, and there is no such file; correct its paths';
+  return [...patterns, ...places]
+    .filter(({ paths }) => isNamed(paths) && !files.some(matcherOf(paths)))
+    .map(({ paths }) => ({ path: paths.join(', '), line: 1, reason }));
 }

@@ -1,7 +1,14 @@
 import type { Mention } from '../mentions';
 import { isAboutUpgrades, isCode, isDockerfile, isHcl, isIllustration, isPage } from '../paths';
 import { hasPatch } from '../spelling';
-import { carriesVersion, clueOf, isTestedFor, selectsNextLine, shapeOf } from './clues';
+import {
+  carriesVersion,
+  clueOf,
+  isTestedFor,
+  selectsFromMatrix,
+  selectsNextLine,
+  shapeOf,
+} from './clues';
 import {
   hasOwner,
   holderOf,
@@ -19,7 +26,6 @@ const INCIDENTAL = /^(?:kubeVersion|--kube-version|labels)$/;
 /** A tag such as `v1.29.3-windows`, which whoever builds it may not have for every release. */
 const VARIANT = /^-[a-z]/;
 const MOVING_MARKER = /latest-$/;
-const SELECTS_FROM_MATRIX = /matrix\.[\w.-]*(?:k8s|kube)[\w.-]* *[=!]= *['"]$/i;
 const OPENS_LIST = /\[\s*["']?$/;
 const BESIDE_LATEST = /^["']?, *["']?latest\b/;
 const ENVIRONMENT_VARIABLE = /^[A-Z\d_]+$/;
@@ -97,10 +103,10 @@ function obstacleTo(mention: Mention): string | undefined {
 
 /** Judges what a setting, a variable or an argument holds. */
 export function judgeValue(mention: Mention): Verdict | undefined {
-  const { names, token, before } = mention;
+  const { names, token } = mention;
   if (isLimit(mention) || isRecord(mention)) return undefined;
   if (names.includes('validation')) return verdict('unsure', 'a rule that a version has to pass');
-  if (SELECTS_FROM_MATRIX.test(before)) {
+  if (selectsFromMatrix(mention)) {
     return verdict('if-same', 'a condition that selects an item of the matrix');
   }
   if (names.includes('matrix') && carriesVersion(mention) && /^\w*:\s*$/.test(mention.after)) {

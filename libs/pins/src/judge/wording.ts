@@ -14,7 +14,9 @@ const SENTENCE_END = /(?<!e\.g|i\.e)[.!?] +(?=[A-Z])/;
 /** Words of the past or the future, of a bound, a condition or an example. */
 export const HISTORY = anyOf(
   'since|as of|prior|starting|started|beginning|before|after|until|was|were|no longer|will be',
-  'ran|ends|ended|end.of.life|EOL',
+  'ran|ends|ended|end.of.life|EOL|became|becomes|landed|arrived|had|did|used to',
+  'originally|previously|formerly|initially|ago|at (?:the|that) time|last (?:year|month|week)',
+  String.raw`(?:in|during|on)(?: \w+){0,2},? 20\d\d(?![\w.])`,
   String.raw`(?:introduc|deprecat|remov|graduat|dropp|upgrad|migrat)\w+|added|fixed|available`,
   'at least|minimum|minimal|older|newer|greater|higher|lower|earlier|later|above|below|alpha|beta|GA|bug|feature',
   String.raw`todo|once|when|if|only|not|e\.g|i\.e|for example|for instance|such as`,

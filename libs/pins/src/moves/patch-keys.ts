@@ -2,7 +2,7 @@ import type { Catalog } from '@refit/catalog';
 import type { Move } from '@refit/model';
 import { anchorAt } from '../anchors';
 import { wordsOf } from '../judge/names';
-import { directiveAt } from '../judge/user';
+import { directiveAt } from '../judge/directives';
 import type { Pin } from '../judge/verdict';
 
 const WHOLE_NUMBER = /^(\W*(?:\w+ +)?([\w-]+)["']?\s*[:?]?[=:]\s*["']?\.?)(\d{1,2})["']?,?\s*$/;
