@@ -57,6 +57,10 @@ export class ServedList {
     return this.rules.length;
   }
 
+  get servers(): string[] {
+    return [...new Set(this.rules.map(({ server }) => server))].filter(Boolean);
+  }
+
   includes({ forge, server, name }: Repo): boolean {
     if ((forge === 'local') !== (server === '')) return false;
     return this.rules.some((rule) => rule.server === server.toLowerCase() && rule.matches(name));

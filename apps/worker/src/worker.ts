@@ -11,6 +11,7 @@ import {
 import type { Serving, Temporal } from '@refit/runtime';
 import type { Logger } from '@temporalio/worker';
 import { observeActivity } from './activity-log';
+import { logMissingCredentials, requireCredential } from './credentials';
 import { isRightKind } from './forge-kind';
 import { listen, urlOf, type ListenAddress } from './listen';
 import { jsonLogger } from './log';
@@ -44,7 +45,11 @@ function startWork({ temporal, exporter, log, served, ...limits }: Service): Pro
   return serve(temporal, {
     // A worker that may serve nothing would only fail the tasks that it took.
     queues: served.size > 0 ? [sharedQueue()] : [],
-    serves: ({ repo }) => served.includes(repo) && isRightKind(repo),
+    async serves({ repo }) {
+      const isServed = served.includes(repo) && (await isRightKind(repo));
+      if (isServed) await requireCredential(repo);
+      return isServed;
+    },
     runtime: {
       logger: log,
       telemetryOptions: {
@@ -104,6 +109,7 @@ function announce({ temporal, served, log }: Service, server: Server | undefined
     patterns: served.size,
     url: server && urlOf(server),
   });
+  void logMissingCredentials(served.servers, log);
 }
 
 /** Works until `stop` aborts, and then until its running activities have ended. */

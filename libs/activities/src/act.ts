@@ -9,7 +9,13 @@ import {
   type PullRequest,
   type Step,
 } from '@refit/model';
-import { actedComment, changedPlanComment, failureOf, readMarker } from '@refit/reports';
+import {
+  actedComment,
+  changedPlanComment,
+  failureOf,
+  lostResultComment,
+  readMarker,
+} from '@refit/reports';
 import { act, previewAction, type Context as StepContext } from '@refit/steps';
 import { Context } from '@temporalio/activity';
 import pRetry from 'p-retry';
@@ -23,6 +29,8 @@ type Input = InputOf<'actAfterMerge'>;
 
 /** The result of an action exists nowhere else, so a passing fault must not lose it. */
 const PERSISTENCE = { retries: 6 };
+const INTERRUPTED =
+  'Refit interrupted it, on being stopped or cancelled. Check how far it got; then retry or skip.';
 
 /** Only a person or a stopping worker interrupts an action; losing touch with Temporal does not. */
 function deliberateStop(): AbortSignal {
@@ -41,14 +49,21 @@ function lastAttempt(ledger: Ledger, step: string): number {
   return attempt;
 }
 
-async function standingOf(ledger: Ledger, step: string, attempt: number): Promise<Acted> {
+/** An attempt that left no result could not comment either, so that is done for it. */
+async function standingOf(
+  site: Site,
+  { key, step, watch }: Input,
+  attempt: number,
+): Promise<Acted> {
+  const ledger = new Ledger(site, key);
   const result = await ledger.read(`steps/${step}/result-${attempt}`);
   if (result)
     return result.failure
       ? { result: 'stopped', attempt, detail: result.failure }
       : { result: 'done' };
   const claim = await ledger.read(`steps/${step}/claim-${attempt}`);
-  const detail = `It was started on ${claim?.host} by process ${claim?.pid} at ${claim?.at}, and left no result. Check whether it finished or still runs; then retry or skip.`;
+  const detail = `It was started on ${claim?.host} by process ${claim?.pid} at ${claim?.at}, and left no result. The command can outlive that process. Check whether it finished or still runs; then retry or skip.`;
+  await commentOnce(site.forge, watch.number, ['lost', String(attempt)], lostResultComment());
   return { result: 'stopped', attempt, detail };
 }
 
@@ -59,7 +74,11 @@ async function carryOutAction(
 ): Promise<CommandResult[]> {
   try {
     const acted = await act(step, context, digest);
-    if ('commands' in acted) return acted.commands;
+    if ('commands' in acted) {
+      return acted.commands.map((result) =>
+        result.ok || !context.signal?.aborted ? result : { ...result, remedy: INTERRUPTED },
+      );
+    }
     return [
       {
         part: 'after',
@@ -124,7 +143,7 @@ async function attemptOnce(
       PERSISTENCE,
     );
   }
-  return standingOf(ledger, step.id, attempt);
+  return standingOf(site, input, attempt);
 }
 
 /**
@@ -135,7 +154,7 @@ export function actAfterMerge(input: Input): Promise<Acted> {
   return withSite(input, async (site) => {
     const ledger = new Ledger(site, input.key);
     const last = lastAttempt(ledger, input.step);
-    const standing = last > 0 ? await standingOf(ledger, input.step, last) : undefined;
+    const standing = last > 0 ? await standingOf(site, input, last) : undefined;
     if (standing && (standing.result === 'done' || last >= input.attempt)) return standing;
 
     const { sighting, pullRequest } = await new Lookout(site.forge, input, input.issue).sight(

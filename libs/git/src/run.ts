@@ -69,7 +69,10 @@ export async function gitAsUser(
     const message = `git ${args[0]} failed: ${(error as Error).message.trim()}`;
     const missing = /couldn't find remote ref refs\/heads\/(.*)/.exec(message)?.[1];
     if (missing)
-      throw new InputError(`There is no branch ${missing}.`, 'Name an existing one with --base.');
+      throw new InputError(
+        `There is no branch ${missing}.`,
+        "Name an existing one with --base, or on its line of a fleet's file.",
+      );
     const remedy = REMEDIES.find(([pattern]) => pattern.test(message))?.[1];
     // simple-git's error is not passed on as the cause: it holds the task, environment included.
     throw remedy ? new RefitError(message, remedy) : new Error(message);

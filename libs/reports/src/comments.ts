@@ -21,10 +21,16 @@ export function changedPlanComment({ text, digest }: ActionPreview): string {
   ]);
 }
 
+const NOT_AGAIN = `Refit will not run it again unasked: comment ${code('/refit retry')} or ${code('/refit skip')}.`;
+
+export function lostResultComment(): string {
+  return `This was started on the merged commit, and left no result. It may have finished, or may still run; ${code('refit status')} says where. ${NOT_AGAIN}`;
+}
+
 export function actedComment(commands: CommandResult[]): string {
   const headline = commands.every(({ ok }) => ok)
     ? 'This ran on the merged commit.'
-    : `This failed on the merged commit. Refit will not run it again unasked: comment ${code('/refit retry')} or ${code('/refit skip')}.`;
+    : `This failed on the merged commit. ${NOT_AGAIN}`;
   return assemble([headline, ...commands.map(commandReport)]);
 }
 

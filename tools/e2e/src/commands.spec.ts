@@ -139,7 +139,7 @@ describe('a long `after`', () => {
       'refit.yaml': `steps:\n  recreate:\n    after: '${after}'\n`,
     });
     const first = project.upgrade('1.31');
-    await project.approve('recreate');
+    const { number } = await project.approve('recreate');
     const orphan = Number(await until('the command', () => read(world, 'shell')));
     first.kill('SIGKILL');
     await first;
@@ -148,6 +148,7 @@ describe('a long `after`', () => {
     const second = project.upgrade('1.31');
     await project.step('recreate', 'paused', new RegExp(`process ${first.pid} .* left no result`));
     expect(read(world, 'runs')).toBe('started\n');
+    expect((await project.remote.comments(number)).at(-1).body).toContain('left no result');
 
     await project.refit(['retry', 'recreate']);
     await until('the second run', () => Number(read(world, 'shell') || orphan) !== orphan);
@@ -158,6 +159,9 @@ describe('a long `after`', () => {
       /^(Z.*)?$/,
     );
     expect(read(world, 'runs')).toBe('started\nstarted\n');
+    expect(await project.remote.comments(number)).toContainEqual(
+      expect.objectContaining({ body: expect.stringContaining('Refit interrupted it') }),
+    );
   });
 });
 

@@ -102,6 +102,19 @@ describe('refit worker', () => {
     expect(run).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('does not serve') });
   });
 
+  test('with no token, it says so at the start, and an upgrade says whose token is meant', async () => {
+    const queue = { REFIT_TASK_QUEUE: 'no-token' };
+    const list = ['--repo', `${stage.forge.server}/maintainer/*`];
+    const bare = await startService(list, { ...env, ...queue, GITHUB_TOKEN: '' });
+    await until('the error', () => bare.log().includes('There is no token'));
+    const run = await (await stage.project(KUBECTL, queue, 'direct')).upgrade('1.31');
+    await bare.stop();
+    expect(run).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/On the worker at .*: There is no token/),
+    });
+  });
+
   test('with no list and no secret, it starts, says so, and refuses webhooks', async () => {
     const idle = await startService([], { ...env, REFIT_WEBHOOK_SECRET: '' });
     expect(idle.log()).toContain('serves no repository');
@@ -185,11 +198,16 @@ describe('refit doctor', () => {
   });
 
   test('reports each fault with its remedy', async () => {
-    const project = await stage.project(KUBECTL, { TEMPORAL_NAMESPACE: 'missing' }, 'direct');
+    const project = await stage.project(
+      KUBECTL,
+      { TEMPORAL_NAMESPACE: 'missing', REFIT_REPOS: 'github.com/acme/*' },
+      'direct',
+    );
     writeFiles(project.dir, { 'refit.yaml': 'gate:\n  aprovals: 1\n' });
     expect(await checksOf(project.refit(['doctor', '--json'], 'reader'))).toMatchObject({
       exitCode: 1,
       temporal: { state: 'failed', remedy: expect.stringContaining('TEMPORAL_NAMESPACE') },
+      served: { state: 'warning', detail: expect.stringContaining('REFIT_REPOS') },
       permissions: { state: 'failed', remedy: expect.stringContaining('write access') },
       'refit.yaml': { state: 'failed', detail: expect.stringContaining('refit.yaml:2') },
     });

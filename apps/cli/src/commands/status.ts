@@ -33,7 +33,8 @@ export function define(command: Command): void {
         : [];
       const upgrades = shown.map(({ status }) => status);
       report(flags, { upgrades }, () => {
-        if (shown.length === 0) return 'No upgrades.';
+        if (shown.length === 0 && flags.all) return 'No upgrades.';
+        if (shown.length === 0) return 'No upgrades of this repository. --all lists every one.';
         if (flags.all) return overview(upgrades);
         return shown.map(({ status, ui }) => board(status, ui)).join('\n\n');
       });

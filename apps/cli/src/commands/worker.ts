@@ -1,40 +1,15 @@
-import { InputError } from '@refit/model';
-import type { Entry } from '@refit/worker';
 import { Option, type Command } from 'commander';
 import { countOption } from '../count-flag';
-import { readListFile, type ListLine } from '../list-file';
+import { servedList, type ListFlags } from '../served-list';
 import { parseDuration } from '../upgrades/flags';
 import { interruption } from '../upgrades/interrupt';
 
-interface Flags {
+interface Flags extends ListFlags {
   listen?: string;
-  repo?: string[];
-  repos?: string;
   concurrency: number;
   cache: number;
   /** In milliseconds. */
   grace: number;
-}
-
-function numbered(source: string, patterns: string[] = []): Entry[] {
-  return patterns.map((text, index) => ({ text, where: `${source}, pattern ${index + 1}` }));
-}
-
-function entryOn({ words: [text, ...more], where }: ListLine): Entry {
-  if (more.length === 0) return { text, where };
-  throw new InputError(
-    `${where}: this line has more than one pattern.`,
-    'Give each a line of its own. Quote a path that has spaces.',
-  );
-}
-
-async function entriesOf({ repo, repos }: Flags): Promise<Entry[]> {
-  const lines = repos === undefined ? [] : await readListFile(repos);
-  return [
-    ...numbered('--repo', repo),
-    ...numbered('REFIT_REPOS', process.env.REFIT_REPOS?.match(/[^\s,]+/g) ?? []),
-    ...lines.map(entryOn),
-  ];
 }
 
 export function define(command: Command): void {
@@ -55,9 +30,9 @@ export function define(command: Command): void {
         .argParser(parseDuration),
     )
     .action(async (flags: Flags) => {
-      const { parseListen, runWorker, ServedList } = await import('@refit/worker');
+      const { parseListen, runWorker } = await import('@refit/worker');
       await runWorker({
-        served: new ServedList(await entriesOf(flags)),
+        served: await servedList(flags),
         listen: flags.listen === undefined ? undefined : parseListen(flags.listen),
         concurrency: flags.concurrency,
         cache: flags.cache,

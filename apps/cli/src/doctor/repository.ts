@@ -8,6 +8,7 @@ import { remoteTip } from '@refit/git';
 import { plural, type ForgeKind, type Minor, type Repo, type Step } from '@refit/model';
 import { planUpgrade } from '@refit/plan';
 import { execa } from 'execa';
+import { servedList } from '../served-list';
 import { examine, ok, warning, type Finding, type Result } from './finding';
 
 /** A command's first word, unless that is a path or sets a variable. */
@@ -27,6 +28,14 @@ async function checkPermissions(repo: Repo, access: Access): Promise<Result> {
   return warning(
     `${login} may push, but not to .github/workflows.`,
     'Give the token the `workflow` scope, or the App the permission to write workflows.',
+  );
+}
+
+async function checkServed(repo: Repo): Promise<Result> {
+  if ((await servedList({})).includes(repo)) return ok('REFIT_REPOS has it.');
+  return warning(
+    `No pattern in REFIT_REPOS matches ${repo.name}.`,
+    'Add one, unless the worker gets it from --repo or --repos.',
   );
 }
 
@@ -89,6 +98,8 @@ async function examineForge(
 
 export async function examineRepository(subject: Subject): Promise<Finding[]> {
   const { findings, repo, access } = await examineForge(subject);
+  if (repo && process.env.REFIT_REPOS)
+    findings.push(await examine('served', () => checkServed(repo)));
   if (existsSync(subject.place))
     return [...findings, ...(await examineFiles(subject.place, subject, access))];
   if (!repo || !access || findings.some(({ state }) => state === 'failed')) return findings;
