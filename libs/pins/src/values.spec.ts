@@ -34,6 +34,20 @@ test("kind moves too in aqua's list of tools", async () => {
   });
 });
 
+test('kind with a checksum stays, and holds back an image that was built for it', async () => {
+  async function movesWith(release) {
+    const dir = folder({
+      'aqua.yaml': `checksum:\n  require_checksum: true\npackages:\n- name: kubernetes-sigs/kind@${release}\n`,
+      'kind.yaml': 'image: kindest/node:v1.29.2\n',
+    });
+    return (await plan(dir, '1.31')).moves;
+  }
+  expect(await movesWith('v0.22.0')).toEqual([]);
+  expect(await movesWith('v0.17.0')).toMatchObject([
+    { path: 'kind.yaml', unverified: expect.stringContaining('not v0.17.0') },
+  ]);
+});
+
 test("a condition takes the patch of the matrix's item, and not of a nearer pin", async () => {
   function workflow(item, kubectl) {
     return `matrix:\n  k8s: [${item}]\nsteps:\n- run: echo kindest/node:\${{ matrix.k8s }}\n- run: curl dl.k8s.io/release/${kubectl}/bin/kubectl\n  if: matrix.k8s == '${item}'\n`;
@@ -51,6 +65,11 @@ test.each([
     'a checksum',
     'Dockerfile',
     `ARG KUBECTL_VERSION=1.29.3\nARG HELM_VERSION=3.1.0\nARG KUBECTL_SHA256=${HASH}`,
+  ],
+  [
+    'a checksum',
+    'aqua.yaml',
+    'checksum:\n  require_checksum: true\npackages:\n- name: kubernetes/kubectl@v1.29.3',
   ],
   ['a digest', 'a.yaml', `image: bitnami/kubectl:1.29.3@sha256:${HASH}`],
   [

@@ -1,3 +1,4 @@
+import { isComment } from '@refit/model';
 import type { Lines } from '../lines';
 import type { Mention } from '../mentions';
 import { wordsOf } from '../judge/names';
@@ -8,10 +9,8 @@ const TOOL_WORDS =
   /^(?:kubectl|kubeadm|kubelet|kubernetes|k8s|kind|k3s|helm|kustomize|helmfile|crictl|envtest)$/;
 const DIGEST_FIELD = /^\w*(?:digest|sha\d*|checksum): \S*[0-9a-f]{64}/im;
 const ANOTHER_VERSION = /\d\.\d/;
-
-function isComment(line: string): boolean {
-  return /^\s*(?:#|\/\/)/.test(line);
-}
+/** With this, aqua refuses a tool whose checksum is not in its other file. */
+const REQUIRES_CHECKSUMS = /^ +require_checksum: *true\b/m;
 
 const checksums = new WeakMap<Lines, string[]>();
 
@@ -50,6 +49,7 @@ export function attachedTo(mention: Mention): string | undefined {
     [after, ...(uses?.() ?? []).map((use) => use.after)].some((text) => text.startsWith('@'));
   if (!token.digest && isDigestApart) return 'a digest';
   if (/^\/20\d\d-\d\d-\d\d\/|^-v20\d{6}/.test(after)) return 'a build date';
+  if (mention.before.endsWith('@') && REQUIRES_CHECKSUMS.test(lines.text)) return 'a checksum';
   if (
     token.patch !== undefined &&
     !token.digest &&

@@ -92,7 +92,8 @@ export function chooseKind(
     }
     const text = respell(pin.token, image.version, image.digest ?? undefined);
     if (!pinned || image.kind === pinned || !isImage(pin)) return { text };
-    if (releasesOf(pin).some(attachedTo)) {
+    // A project whose kind lacks the present image too does not keep the two in step.
+    if (releasesOf(pin).some(attachedTo) && hasImage(catalog, pinned, pin.minor)) {
       return {
         left: `kind ${pinned} has no image for 1.${minor}; change kind, its checksum and this image`,
       };
