@@ -48,6 +48,16 @@ const REACHES = [
     '# refit: ignore\nlocals {\n  eks_version = "OLD"\n}\nlocals {\n  gke_version = "NEW"\n}',
   ],
   ['a.md', '<!-- refit: ignore -->\n```\nK8S_VERSION=OLD\n```\n\n```\nK8S_VERSION=NEW\n```'],
+  ['a.sh', '# refit: ignore\ncat <<EOF\nK8S_VERSION=OLD\nEOF\nK8S_VERSION=NEW'],
+  ['a.sh', '# refit: ignore\nif a; then\n  b\nelse\n  K8S_VERSION=OLD\nfi\nK8S_VERSION=NEW'],
+  ['a.toml', '# refit: ignore\n[old]\nk8s_version = "OLD"\n[new]\nk8s_version = "NEW"'],
+  ['a.env', '# refit: ignore, for OLD\n# as OLD works\n\nK8S_VERSION=OLD\nKUBECTL_VERSION=NEW'],
+  [
+    'a.md',
+    '<!-- refit: ignore -->\n[Tested](a.md) on Kubernetes OLD.\n\nIt runs on Kubernetes NEW.',
+  ],
+  ['a.env', '# refit: ignore\n# K8S_VERSION=OLD\nK8S_VERSION=NEW'],
+  ['a.sh', '# refit: pin\nrun --level NEW --go OLD'],
   ['a.sh', 'run \\\n  --k8s-version OLD # refit: ignore\nK8S_VERSION=NEW'],
 ];
 
@@ -82,4 +92,13 @@ test('a pattern for a file that does not exist is reported', async () => {
   const patterns = [{ paths: ['Tiltfle'], match: '(?<version>.*)' }];
   const { unsure } = await upgrade(folder(PRESENT), '1.31', { patterns });
   expect(unsure).toMatchObject([{ path: 'Tiltfle', reason: expect.stringContaining('no such') }]);
+});
+
+test('the oldest place, where there is no window, is reported', async () => {
+  const dir = folder({ ...PRESENT, 'old.env': 'K8S_VERSION=1.27\n' });
+  const places = [{ paths: ['old.env'], behind: 'oldest' }];
+  expect(await upgrade(dir, '1.31', { places })).toMatchObject({
+    files: { 'old.env': 'K8S_VERSION=1.27\n' },
+    unsure: [{ path: 'old.env', reason: expect.stringContaining('none is declared') }],
+  });
 });

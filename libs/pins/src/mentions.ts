@@ -29,8 +29,9 @@ export interface Found {
 export const BARE_DIGEST = 'kindest/node@sha256:';
 const MAX_TOKENS = 2000;
 const CLUSTER_CUE = /k8s|kube|kind|k3s|k0s|rke2|cluster|conformance/i;
-/** Go, whose numbers are Kubernetes' own, or the tag of an image. */
-const OTHER_PRODUCT = /\bgo(?:lang)?(?:[-_ ]?version)?\W*$|(?:\/|FROM +|image: +)[\w.-]+:$/i;
+/** Go, whose numbers are Kubernetes' own. Not even a mark on its line makes it a pin. */
+const GO = /\bgo(?:lang)?(?:[-_ ]?version)?\W*$/i;
+const IMAGE_TAG = /(?:\/|FROM +|image: +)[\w.-]+:$/i;
 
 const MODULE_CUE = /k8s\.io\/|[-_]gen(?![a-z])|code-?gen|client.?go|machinery|(?:k8s|kube\w*)[-_]/i;
 const KIND_CUE = /kind[-_./@ ]*(?:action|ver|release|sigs|tag|["' =:?]*v?0\.)|: kind\b|setup-kind/i;
@@ -57,7 +58,7 @@ export function candidatesIn(
     if (inGoMod) return lead.includes('k8s.io/');
     const isInRange = range.oldest <= token.minor && token.minor <= range.newest;
     if (token.major === 1 && isInRange)
-      return mayBeMarked || CLUSTER_CUE.test(lead) || !OTHER_PRODUCT.test(lead);
+      return CLUSTER_CUE.test(lead) || (!GO.test(lead) && (mayBeMarked || !IMAGE_TAG.test(lead)));
     if (token.separator !== '.') return false;
     if (token.major > 0) return inImage && IMAGE_TOOL_CUE.test(lead);
     const near = text.slice(Math.max(0, token.start - 200), token.end + 60);

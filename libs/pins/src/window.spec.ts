@@ -54,6 +54,12 @@ test.each([
     "if: matrix.k8s == '1.34'\nmatrix:\n  include:\n    - name: v1.33\n      k8s: '1.33'\n    - name: v1.34\n      k8s: '1.34'",
   ],
   [
+    'a matrix, but not the condition of a workaround',
+    'ci.yml',
+    `${MATRIX}steps:\n  - name: Work around a bug\n    if: matrix.k8s == '1.32'`,
+    `${SLID}steps:\n  - name: Work around a bug\n    if: matrix.k8s == '1.32'`,
+  ],
+  [
     'a matrix with the values that it includes',
     'ci.yml',
     'matrix:\n  k8s: ["1.33"]\n  include:\n    - k8s: "1.31"\n    - k8s: "1.32"',

@@ -46,7 +46,7 @@ const CLUSTER_VERSION =
 const OWN_PATCHES =
   /\b(?:(?:cluster|kubernetes) autoscaler|cri tools|kubebuilder (?:tools|assets))(?: (?:image|version|tag))*$/;
 const LIMITS = words(
-  'min minimum minimal least lowest floor since deprecated removed introduced constraint required compat compatibility emulated legacy skip unsupported',
+  'min minimum minimal least lowest floor since deprecated removed introduced constraint required compat compatibility emulated legacy skip unsupported broken buggy affected',
 );
 
 export function wordsOf(name: string): string[] {
@@ -125,8 +125,9 @@ export function subjectOfName(name: string): Subject | undefined {
   const versionAt = rest.findIndex((word) => VERSION_WORDS.has(word));
   const between = versionAt < 0 ? rest : rest.slice(0, versionAt);
   if (!(last >= 0 && between.every(isNeutral)) && !CLUSTER_VERSION.test(phrase)) return undefined;
-  // An SDK has its own releases, and `versionWithSidecars` is the first that has them.
-  if (all.includes('sdk') || /\bversion with(?:out)? /.test(phrase)) return undefined;
+  // An SDK or a Terraform provider has its own releases. `versionWithSidecars` is a first one.
+  if (all.includes('sdk') || between.includes('provider') || /\bversion with(?:out)? /.test(phrase))
+    return undefined;
   if (all.includes('minikube')) return 'minikube';
   const named = all.filter((word) => Object.hasOwn(SUBJECTS, word)).map((word) => SUBJECTS[word]);
   return named.findLast((subject) => subject !== 'kubernetes') ?? 'kubernetes';

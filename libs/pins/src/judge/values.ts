@@ -26,6 +26,7 @@ const INCIDENTAL = /^(?:kubeVersion|--kube-version|labels)$/;
 /** A tag such as `v1.29.3-windows`, which whoever builds it may not have for every release. */
 const VARIANT = /^-[a-z]/;
 const MOVING_MARKER = /latest-$/;
+const WORKAROUND = /^name: .*\b(?:work.?around|bug|broken)\b/im;
 const OPENS_LIST = /\[\s*["']?$/;
 const BESIDE_LATEST = /^["']?, *["']?latest\b/;
 const ENVIRONMENT_VARIABLE = /^[A-Z\d_]+$/;
@@ -107,7 +108,9 @@ export function judgeValue(mention: Mention): Verdict | undefined {
   if (isLimit(mention) || isRecord(mention)) return undefined;
   if (names.includes('validation')) return verdict('unsure', 'a rule that a version has to pass');
   if (selectsFromMatrix(mention)) {
-    return verdict('if-same', 'a condition that selects an item of the matrix');
+    return WORKAROUND.test(mention.notes ?? '')
+      ? verdict('unsure', 'a condition for a workaround, which may belong to this very version')
+      : verdict('if-same', 'a condition that selects an item of the matrix');
   }
   if (names.includes('matrix') && carriesVersion(mention) && /^\w*:\s*$/.test(mention.after)) {
     return verdict('if-same', 'the name of an entry of the matrix');

@@ -15,6 +15,7 @@ const SENTENCE_END = /(?<!e\.g|i\.e)[.!?] +(?=[A-Z])/;
 export const HISTORY = anyOf(
   'since|as of|prior|starting|started|beginning|before|after|until|was|were|no longer|will be',
   'ran|ends|ended|end.of.life|EOL|became|becomes|landed|arrived|had|did|used to',
+  '(?:on|off|enabled|disabled) by default|broken|breaks|happened|occurred|regression|workaround',
   'originally|previously|formerly|initially|ago|at (?:the|that) time|last (?:year|month|week)',
   String.raw`(?:in|during|on)(?: \w+){0,2},? 20\d\d(?![\w.])`,
   String.raw`(?:introduc|deprecat|remov|graduat|dropp|upgrad|migrat)\w+|added|fixed|available`,

@@ -79,6 +79,9 @@ function isNamedNewest({ role, names, notes = '' }: Pin): boolean {
 /** A single pin's minor, or why it cannot be told. */
 function targetOfSingle(pin: Pin, aim: Aim): number | string {
   const { to, oldestBefore, progress } = aim;
+  if (!progress && pin.minor < to && placeOf(pin, aim.settings)?.behind === 'oldest') {
+    return 'its place is the oldest of a window, and none is declared; give `behind` a number';
+  }
   const placed = placedByUser(pin, aim);
   if (placed !== undefined) return placed;
   const cap = isUpgradeFrom(pin) ? to - 1 : to;
