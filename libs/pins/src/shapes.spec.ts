@@ -10,6 +10,7 @@ const PINS = [
     'Containerfile',
     `ARG V=<1.29.3|${PATCH}>\nRUN curl -O https://dl.k8s.io/release/v\${V}/bin/kubectl`,
   ],
+  ['README.md', 'At the time of writing, it runs on Kubernetes <1.29|1.31>.'],
   ['ci.Dockerfile', `FROM bitnami/kubectl:<1.29|1.31> AS tools\nFROM nginx:1.29`],
   ['main.tf', 'resource "aws_eks_cluster" "a" {\n  version = "<1.29|1.31>"\n}'],
   ['main.tofu', 'locals {\n  v = lookup(var.c, "kubernetesVersion", "<1.29|1.31>")\n}'],

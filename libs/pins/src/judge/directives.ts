@@ -9,7 +9,7 @@ const ITEM = /^\s*- +/;
 /** YAML may put a list's items in the column of its key, and a branch is in that of its `if`. */
 const HANGS = /^\s*(?:- |(?:\} *)?(?:else|elif)\b)/;
 const TABLE = /^\[\[?[\w.-]+\]\]?\s*(?:#|$)/;
-const SETTING = /^\W*(?:export )?[\w.-]+ *[:?]?[=:] *["']?v?\d\.\d/;
+const SETTING = /^\W*(?:export )?\w[\w.-]* *[:?]?[=:] *["']?v?\d\.\d/;
 
 interface Scope {
   depth: number;

@@ -16,7 +16,7 @@ export const HISTORY = anyOf(
   'since|as of|prior|starting|started|beginning|before|after|until|was|were|no longer|will be',
   'ran|ends|ended|end.of.life|EOL|became|becomes|landed|arrived|had|did|used to',
   '(?:on|off|enabled|disabled) by default|broken|breaks|happened|occurred|regression|workaround',
-  'originally|previously|formerly|initially|ago|at (?:the|that) time|last (?:year|month|week)',
+  'originally|previously|formerly|initially|ago|at (?:the|that) time(?! of writing)|last (?:year|month|week)',
   String.raw`(?:in|during|on)(?: \w+){0,2},? 20\d\d(?![\w.])`,
   String.raw`(?:introduc|deprecat|remov|graduat|dropp|upgrad|migrat)\w+|added|fixed|available`,
   'at least|minimum|minimal|older|newer|greater|higher|lower|earlier|later|above|below|alpha|beta|GA|bug|feature',
