@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { Language, Parser, type Node } from 'web-tree-sitter';
 
 /** An attribute, an entry of an object or a block, copied out of the parser's memory. */
@@ -24,6 +25,8 @@ export type HclParser = (text: string) => HclSyntax;
 let parser: Promise<Parser> | undefined;
 
 async function loadParser(): Promise<Parser> {
+  // Optimising the parser's WebAssembly costs more than it saves on a repository's worth of HCL.
+  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
   await Parser.init();
   const grammar = createRequire(import.meta.url).resolve(
     '@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm',
