@@ -4,9 +4,13 @@ import type { Mention } from '../mentions';
 import { directiveAt } from './directives';
 import type { Verdict } from './verdict';
 
-/** An empty list of globs means every path. */
+const matchers = new WeakMap<string[], (path: string) => boolean>();
+
+/** An empty list of globs means every path. Each list is compiled once, as every value asks. */
 function matcherOf(globs: string[]): (path: string) => boolean {
-  return pathMatcher(globs.length > 0 ? globs : ['**']);
+  const matcher = matchers.get(globs) ?? pathMatcher(globs.length > 0 ? globs : ['**']);
+  matchers.set(globs, matcher);
+  return matcher;
 }
 
 function isNamed(globs: string[]): boolean {
