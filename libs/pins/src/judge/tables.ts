@@ -1,7 +1,7 @@
 import type { Mention } from '../mentions';
 import { findTokens, hasPatch, isSameVersion } from '../spelling';
 import { saysLimit, subjectOfName } from './names';
-import type { Verdict } from './verdict';
+import { verdict, type Verdict } from './verdict';
 
 const UNRELEASED = /^(?:main|master|head|dev|development|next|latest|unreleased|nightly)\b/i;
 
@@ -22,11 +22,7 @@ export function judgeCell({
 }: Mention): Verdict | undefined {
   if (saysLimit(column.replace(/compat\w*/i, '')) || saysLimit(row)) return undefined;
   if (UNRELEASED.test(row) && /kubernetes|k8s/i.test(column)) {
-    return {
-      subject: 'kubernetes',
-      standing: 'if-current',
-      reason: `the row for ${row} in a table of releases`,
-    };
+    return verdict('if-current', `the row for ${row} in a table of releases`);
   }
   const otherCells = before.replace(/[^|]*$/, '') + after.replace(/^[^|]*/, '');
   // Another cell names a file or an image that was built for this version.
@@ -37,7 +33,7 @@ export function judgeCell({
     row !== '' &&
     !/since|introduc|requir/i.test(column)
   ) {
-    return { subject: 'kubernetes', standing: 'if-current', reason: `the column for ${column}` };
+    return verdict('if-current', `the column for ${column}`);
   }
   const field = /(\w+) += [^=<]*$/.exec(before)?.[1] ?? '';
   const owner = subjectOfName(field);
